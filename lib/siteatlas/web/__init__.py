@@ -1,0 +1,1 @@
+"""URLs, sites and HTML pages, in plain Python."""

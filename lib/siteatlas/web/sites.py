@@ -1,0 +1,113 @@
+"""What a site is: a host in one spelling, and the user's rules on top of that."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any
+
+from publicsuffixlist import PublicSuffixList
+
+from siteatlas.web.urls import authority_of, normalise_url
+
+_MAX_HOST_LENGTH = 253
+_HOST_NAME = re.compile(r"(?:[a-z0-9_-]+\.)*[a-z0-9][a-z0-9_-]*")
+_IP_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|\[.*\]")
+_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:/|$))")
+_PORT = re.compile(r":\d+$")
+
+
+def site_of(url_or_host: str) -> str | None:
+    """The lower-case ASCII host without `www.`, or None for what is no web address."""
+    url = _as_url(url_or_host)
+    return url and _site_of_authority(authority_of(url))
+
+
+def domain_of(site: str) -> str:
+    """The registered domain. An IP address or a public suffix is its own domain."""
+    host = site.partition("/")[0]
+    if _IP_ADDRESS.fullmatch(host):
+        return host
+    return _public_suffixes().privatesuffix(host) or host
+
+
+@dataclass(frozen=True)
+class SiteRules:
+    """Folds mirrors together, splits hosts by path, and knows the blacklist.
+
+    A key of `folds` or `splits` is a host, or `*.host` for every host below it.
+    """
+
+    folds: Mapping[str, str] = field(default_factory=dict)
+    splits: Mapping[str, int] = field(default_factory=dict)
+    blacklist: frozenset[str] = frozenset()
+
+    @classmethod
+    def load(cls, settings: Any) -> "SiteRules":
+        return cls()
+
+    def site(self, url_or_host: str) -> str | None:
+        """The site that a URL or a host name belongs to."""
+        url = _as_url(url_or_host)
+        return url and self.site_of_normal_url(url)
+
+    def site_of_normal_url(self, url: str) -> str | None:
+        """`site` for a URL that `normalise_url` gave, which need not be parsed again."""
+        _, _, authority, path = url.split("/", 3)
+        host = _site_of_authority(authority)
+        if host is None or not (self.folds or self.splits):
+            return host
+        host = next((self.folds[key] for key in _patterns(host) if key in self.folds), host)
+        depth = next((self.splits[key] for key in _patterns(host) if key in self.splits), 0)
+        return "/".join([host, *_folders(path)[:depth]])
+
+    def is_blacklisted(self, site: str) -> bool:
+        """Whether the blacklist names this site, its host, or a domain above it."""
+        host = site.partition("/")[0]
+        return not self.blacklist.isdisjoint([site, host, *_parents(host)])
+
+
+def _as_url(url_or_host: str) -> str | None:
+    text = url_or_host.strip()
+    if _SCHEME.match(text):
+        return normalise_url(text)
+    url = normalise_url(f"http://{text}") if "@" not in text.partition("/")[0] else None
+    if url is None:
+        return None
+    # A browser takes "7" for the address 0.0.0.7, but nobody who lists hosts means that.
+    host = _PORT.sub("", authority_of(url))
+    is_invented_address = host[-1].isdigit() and _IP_ADDRESS.fullmatch(host) and host not in text
+    return None if is_invented_address else url
+
+
+@lru_cache(maxsize=65_536)
+def _site_of_authority(authority: str) -> str | None:
+    host = _PORT.sub("", authority).rstrip(".")
+    if _IP_ADDRESS.fullmatch(host):
+        return host
+    if len(host) > _MAX_HOST_LENGTH or not _HOST_NAME.fullmatch(host):
+        return None
+    while host.startswith("www.") and host.count(".") > 1:
+        host = host.removeprefix("www.")
+    return host
+
+
+def _parents(host: str) -> Iterator[str]:
+    while host := host.partition(".")[2]:
+        yield host
+
+
+def _patterns(host: str) -> list[str]:
+    """The rule keys that cover a host, the most specific first."""
+    return [host, *(f"*.{parent}" for parent in _parents(host))]
+
+
+def _folders(path: str) -> list[str]:
+    """The steps of a path, less a last one that names a file."""
+    *folders, last = path.partition("?")[0].lower().split("/")
+    return [step for step in (folders if "." in last else [*folders, last]) if step]
+
+
+@cache
+def _public_suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
