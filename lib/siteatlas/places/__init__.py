@@ -1,0 +1,1 @@
+"""Places: the gazetteer, phone areas and IP databases. Plain Python, no Spark."""

@@ -1,0 +1,195 @@
+"""The world's countries, regions and towns, by id, name, postcode and phone area."""
+
+import re
+from enum import IntEnum
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from siteatlas.errors import UserError
+from siteatlas.places.index import Arrays, Index, Lines
+from siteatlas.places.names import name_key
+from siteatlas.places.place import KILOMETRES_PER_DEGREE, Place, Point, kilometres
+
+GAZETTEER_FILE = Path(__file__).with_name("gazetteer.npz")
+FORMAT_VERSION = 1
+COORDINATE_SCALE = 10_000
+NO_ROW = -1
+
+SAME_NAME_KM = 50
+SAME_SPOT_KM = 15
+
+
+class Kind(IntEnum):
+    COUNTRY = 0
+    REGION = 1
+    COUNTY = 2
+    CITY = 3
+    DISTRICT = 4
+
+
+class Entry(NamedTuple):
+    """One row of the gazetteer, with the rows of the region, county and city that hold it."""
+
+    row: int
+    kind: Kind
+    geoname_id: int
+    name: str
+    country: str
+    latitude: float
+    longitude: float
+    population: int
+    region_row: int
+    county_row: int
+    city_row: int
+
+    def holds(self, other: "Entry") -> bool:
+        if self.kind is Kind.COUNTRY:
+            return self.country == other.country
+        return self.row in (other.row, other.region_row, other.county_row, other.city_row)
+
+
+class Gazetteer:
+    """Columns of numbers, from which entries and places are made on demand."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
+        self._names = Lines(arrays["names"])
+        self._ids = np.cumsum(arrays["id_steps"], dtype=np.int32)
+        countries = np.flatnonzero(arrays["kind"] == Kind.COUNTRY).tolist()
+        self._country_rows = {arrays["country"][row].decode(): row for row in countries}
+        self.entry = lru_cache(maxsize=20_000)(self._read_entry)
+
+    @cached_property
+    def name_index(self) -> Index:
+        """Name keys to rows. Alternative and former names give the row's complement, `~row`."""
+        return Index.unpack(self._arrays, "name")
+
+    @cached_property
+    def _areas(self) -> Index:
+        return Index.unpack(self._arrays, "area")
+
+    @cached_property
+    def simplified(self) -> dict[int, int]:
+        """A `str.translate` table from traditional to simplified Chinese characters."""
+        traditional, simplified = self._arrays["chinese"].tobytes().decode().splitlines()
+        return str.maketrans(traditional, simplified)
+
+    def by_id(self, geoname_id: int) -> Place | None:
+        """The place with this GeoNames id. A district gives its city."""
+        entry = self.entry_by_id(geoname_id)
+        return entry and self.place(entry)
+
+    def nearest(
+        self, name: str | None, country: str, latitude: float, longitude: float
+    ) -> Place | None:
+        """The town of this name near a point, or else whichever town is at the point."""
+        point = Point(latitude, longitude)
+        # IP databases write districts as "Boston (Back Bay)".
+        towns = [
+            entry
+            for entry in self.named(re.sub(r"\(.*", "", name or ""))
+            if entry.kind >= Kind.CITY
+            and entry.country == country
+            and kilometres(entry, point) <= SAME_NAME_KM
+        ] or [entry for entry in self.towns_near(point, SAME_SPOT_KM) if entry.country == country]
+        return self.place(min(towns, key=lambda town: kilometres(town, point))) if towns else None
+
+    def region_of(self, place: Place) -> Place | None:
+        entry = self.entry_by_id(place.geoname_id)
+        if entry is None or entry.region_row == NO_ROW:
+            return None
+        return self.place(self.entry(entry.region_row))
+
+    def country(self, code: str) -> Place | None:
+        """The country with this ISO 3166-1 code."""
+        entry = self.country_entry(code)
+        return entry and self.place(entry)
+
+    def population(self, place: Place) -> int:
+        """A region has its towns' share of its country's people."""
+        entry = self.entry_by_id(place.geoname_id)
+        return entry.population if entry else 0
+
+    def place(self, entry: Entry) -> Place:
+        """The city, region or country that an entry counts as."""
+        region = self.entry(entry.region_row) if entry.region_row != NO_ROW else None
+        if entry.kind is Kind.DISTRICT:
+            return self.place(self.entry(entry.city_row))
+        if entry.kind is Kind.COUNTY and region:
+            return self.place(region)
+        return Place(
+            level=entry.kind.name.lower(),
+            geoname_id=entry.geoname_id,
+            city=entry.name if entry.kind is Kind.CITY else None,
+            region=region.name if region else None,
+            country=entry.country,
+            latitude=entry.latitude,
+            longitude=entry.longitude,
+        )
+
+    def entry_by_id(self, geoname_id: int) -> Entry | None:
+        if not 0 < geoname_id <= self._ids[-1]:
+            return None
+        row = int(self._ids.searchsorted(np.int32(geoname_id)))
+        return self.entry(row) if self._ids[row] == geoname_id else None
+
+    def country_entry(self, code: str) -> Entry | None:
+        row = self._country_rows.get(code.upper())
+        return None if row is None else self.entry(row)
+
+    def named(self, name: str) -> list[Entry]:
+        return [self.entry(max(row, ~row)) for row in self.name_index.get(name_key(name))]
+
+    def postal_areas(self, country: str, postcode: str) -> list[Entry]:
+        """The regions, counties or main towns that a postcode's first characters point to."""
+        return self._areas_of(f"{country}:{postcode.upper()}")
+
+    def phone_areas(self, number: str) -> list[Entry]:
+        """The town or region of a landline number, written as "+4930123456"."""
+        return self._areas_of(number)
+
+    def towns_near(self, point: Point, radius_km: float) -> list[Entry]:
+        reach = radius_km / KILOMETRES_PER_DEGREE * COORDINATE_SCALE
+        north = self._arrays["latitude"] - round(point.latitude * COORDINATE_SCALE)
+        rows = np.flatnonzero(np.abs(north) <= reach)
+        east = self._arrays["longitude"][rows] - point.longitude * COORDINATE_SCALE
+        rows = rows[np.abs(east) * np.cos(np.radians(point.latitude)) <= reach]
+        entries = map(self.entry, rows[self._arrays["kind"][rows] >= Kind.CITY].tolist())
+        return [entry for entry in entries if kilometres(entry, point) <= radius_km]
+
+    def entries(self, country: str, kind: Kind) -> list[Entry]:
+        wanted = (self._arrays["country"] == country.encode()) & (self._arrays["kind"] == kind)
+        return [self.entry(row) for row in np.flatnonzero(wanted).tolist()]
+
+    def _areas_of(self, code: str) -> list[Entry]:
+        return [self.entry(row) for row in self._areas.longest_prefix(code)]
+
+    def _read_entry(self, row: int) -> Entry:
+        columns = self._arrays
+        return Entry(
+            row=row,
+            kind=Kind(columns["kind"].item(row)),
+            geoname_id=self._ids.item(row),
+            name=self._names[row].decode(),
+            country=columns["country"].item(row).decode(),
+            latitude=columns["latitude"].item(row) / COORDINATE_SCALE,
+            longitude=columns["longitude"].item(row) / COORDINATE_SCALE,
+            population=columns["population"].item(row),
+            region_row=columns["region_row"].item(row),
+            county_row=columns["county_row"].item(row),
+            city_row=columns["city_row"].item(row),
+        )
+
+
+@cache
+def load_gazetteer(path: Path = GAZETTEER_FILE) -> Gazetteer:
+    """Read the gazetteer, once per process."""
+    with np.load(path) as file:
+        if (version := int(file["version"])) != FORMAT_VERSION:
+            raise UserError(
+                f"{path} is a gazetteer of format {version}, but format {FORMAT_VERSION} is needed."
+            )
+        return Gazetteer(dict(file))

@@ -1,0 +1,65 @@
+"""Lists of strings that load in milliseconds and take no more memory than their letters."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def pack_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("".join(f"{line}\n" for line in lines).encode(), np.uint8)
+
+
+class Lines:
+    """The lines of `pack_lines`, as UTF-8."""
+
+    def __init__(self, packed: NDArray[np.uint8]) -> None:
+        self._text = packed.tobytes()
+        ends = np.flatnonzero(packed == ord("\n"))
+        self._starts = np.concatenate([[0], ends + 1]).astype(np.int32).data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, line: int) -> bytes:
+        return self._text[self._starts[line] : self._starts[line + 1] - 1]
+
+
+class Index:
+    """A sorted multimap from strings to numbers, which can also match prefixes."""
+
+    def __init__(self, keys: NDArray[np.uint8], values: NDArray[np.int32]) -> None:
+        self._keys = Lines(keys)
+        self._values = values
+
+    @classmethod
+    def unpack(cls, arrays: Arrays, name: str) -> Self:
+        return cls(arrays[f"{name}_keys"], arrays[f"{name}_values"])
+
+    @staticmethod
+    def pack(pairs: Iterable[tuple[str, int]], name: str) -> Arrays:
+        keys, values = zip(*sorted(set(pairs)), strict=True)
+        return {f"{name}_keys": pack_lines(keys), f"{name}_values": np.array(values, np.int32)}
+
+    def search(self, key: str) -> tuple[list[int], bool]:
+        """The key's values, and whether any longer key starts with it."""
+        wanted = key.encode(errors="replace")
+        start = end = bisect_left(self._keys, wanted)
+        while end < len(self._keys) and self._keys[end] == wanted:
+            end += 1
+        goes_on = end < len(self._keys) and self._keys[end].startswith(wanted)
+        return self._values[start:end].tolist(), goes_on
+
+    def get(self, key: str) -> list[int]:
+        return self.search(key)[0]
+
+    def longest_prefix(self, key: str) -> list[int]:
+        """The values of the longest key that `key` starts with."""
+        for end in range(len(key), 0, -1):
+            if found := self.get(key[:end]):
+                return found
+        return []

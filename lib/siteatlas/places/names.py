@@ -1,0 +1,22 @@
+"""Keys under which the different spellings of one name meet."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"[^\W_]+")
+_MARKS = re.compile("[\u0300-\u036f\u02bb\u02bc]")
+_PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_SHORT_FORMS = {"saint": "st", "sankt": "st", "sainte": "ste", "mount": "mt", "fort": "ft"}
+
+
+def fold(text: str) -> str:
+    """Drop letter case and diacritics."""
+    if text.isascii():
+        return text.lower()
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return bare.translate(_PLAIN_LETTERS)
+
+
+def name_key(name: str) -> str:
+    """Also drop spaces and punctuation: "Saint-Étienne" and "ST ETIENNE" give "stetienne"."""
+    return "".join(_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name)))

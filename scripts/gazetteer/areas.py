@@ -1,0 +1,108 @@
+"""Where postcodes and landline numbers point, by their first characters."""
+
+import re
+import string
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import phonenumbers
+from phonenumbers.geodata import GEOCODE_DATA
+
+from scripts.gazetteer import sources
+from scripts.gazetteer.draft import Draft
+from scripts.gazetteer.geonames import DIVISION_WORDS, add_division_names
+from siteatlas.places.gazetteer import Kind
+from siteatlas.places.names import name_key
+from siteatlas.places.place import Point, kilometres
+
+Named = dict[tuple[str, str], list[Draft]]
+Area = tuple[str, Draft]
+
+POSTAL_REGION_COUNTRIES = ["RU", "UA", "US", "CA", "AU", "IN", "IE"]
+POSTAL_TOWNS = Path(__file__).with_name("postal_towns.toml")
+MOBILE_PREFIXES = re.compile(r"861[3-9]")
+
+
+def postal_regions(divisions: dict[str, Draft]) -> list[Area]:
+    """Also gives each region the name and the abbreviation that the post uses."""
+    by_iso_code = {division.code: division for division in divisions.values()}
+    areas = []
+    for country in POSTAL_REGION_COUNTRIES:
+        for row in sources.postal_metadata(country).values():
+            if region := by_iso_code.get(f"{country}-{row.get('isoid')}"):
+                add_division_names(region, [row["key"], row.get("name", "")])
+                areas += [(f"{country}:{start}", region) for start in _starts(row.get("zip"))]
+    for code, county in divisions.items():
+        if county.country == "FR" and county.kind is Kind.COUNTY:
+            department = code.rpartition(".")[2]
+            areas.append((f"FR:{department if department.isdigit() else 20}", county))
+    return areas
+
+
+def _starts(pattern: str | None) -> list[str]:
+    starts = [*(f"{number:03}" for number in range(1000)), *string.ascii_uppercase]
+    return [start for start in starts if pattern and re.match(pattern, start + "500")]
+
+
+def postal_towns(named: Named) -> Iterator[Area]:
+    for country, table in tomllib.loads(POSTAL_TOWNS.read_text(encoding="utf-8")).items():
+        for item in table.replace("\n", " ").split(","):
+            start, names = item.split(maxsplit=1)
+            for name in names.split("/"):
+                town = next(d for d in named[country, name_key(name)] if d.kind >= Kind.CITY)
+                # A British area is its letters: "B" must not catch "BS1".
+                for digit in string.digits if start.isalpha() else [""]:
+                    yield f"{country}:{start}{digit}", town
+
+
+def phone_areas(named: Named) -> Iterator[Area]:
+    """Match libphonenumber's descriptions; among namesakes, similar prefixes lie close by."""
+    candidates = {
+        prefix: found
+        for prefix, descriptions in GEOCODE_DATA.items()
+        if not MOBILE_PREFIXES.match(prefix) and (found := _described(prefix, descriptions, named))
+    }
+    certain = defaultdict(list)
+    for prefix, found in candidates.items():
+        if len(found) == 1:
+            for end in range(3, len(prefix)):
+                certain[prefix[:end]].append(found[0])
+    for prefix, found in candidates.items():
+        shorter = (prefix[:end] for end in range(len(prefix) - 1, 3, -1))
+        near = next((certain[start] for start in shorter if len(certain[start]) > 2), None)
+        if near and len(found) > 1:
+            centre = Point(median(d.latitude for d in near), median(d.longitude for d in near))
+            found = sorted(found, key=lambda draft: kilometres(draft, centre))
+        yield f"+{prefix}", found[0]
+
+
+def _described(prefix: str, descriptions: dict[str, str], named: Named) -> list[Draft]:
+    """The places that fit "Springfield, IL", "Lengerich Westfalen" or "Samara Oblast"."""
+    countries = next(
+        filter(
+            None, (phonenumbers.COUNTRY_CODE_TO_REGION_CODE.get(int(prefix[:n])) for n in (1, 2, 3))
+        )
+    )
+
+    def lookup(name: str) -> list[Draft]:
+        key = name_key(DIVISION_WORDS.sub("", name.removesuffix(" region")))
+        return [draft for country in countries for draft in named.get((country, key), [])]
+
+    for description in descriptions.values():
+        name, _, outer = description.partition(",")
+        regions = [draft for draft in lookup(outer or name) if draft.kind is Kind.REGION]
+        if regions and not outer and (len(prefix) <= 4 or DIVISION_WORDS.search(name)):
+            return regions[:1]
+        words = re.split(r"[ /]", name)
+        for end in range(len(words), 0, -1):
+            towns = [draft for draft in lookup(" ".join(words[:end])) if draft.kind >= Kind.CITY]
+            if outer and regions:
+                towns = [town for town in towns if town.region in regions]
+            if towns:
+                return towns
+        if regions:
+            return regions[:1]
+    return []

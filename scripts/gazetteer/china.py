@@ -1,0 +1,132 @@
+"""Chinese prefectures, counties and districts, each of which counts as its prefecture's city."""
+
+import re
+
+from scripts.gazetteer import sources
+from scripts.gazetteer.draft import Draft, by_name
+from siteatlas.places.gazetteer import Kind
+from siteatlas.places.names import name_key
+from siteatlas.places.place import Point, kilometres
+
+PEOPLES = (
+    "土家|苗|藏|羌|彝|回|侗|傣|白|壮|布依|哈尼|朝鲜|蒙古|哈萨克|柯尔克孜|傈僳|景颇|维吾尔|满|瑶|黎"
+)
+SUFFIX = re.compile(
+    rf"(?<=..)((({PEOPLES})族?)*自治[区州县旗]|特别行政区|新区|地区|林区|[省市区县盟旗])$"
+)
+MUNICIPALITIES = {"11", "12", "31", "50"}
+UNDER_PROVINCE = "90"  # in place of a prefecture's digits
+SEAT_KM = 40
+
+
+def add_china(divisions: dict[str, Draft], towns: list[Draft]) -> list[Draft]:
+    """Name provinces and cities in Chinese, and return the districts."""
+    towns = [town for town in towns if town.country == "CN"]
+    units = sorted(sources.package_table("cpca", "resources/adcodes.csv", ",")[1:])
+    regions = by_name(d for d in divisions.values() if d.kind is Kind.REGION)
+    provinces: dict[str, Draft] = {}
+    cities: dict[str, Draft] = {}
+    districts = []
+    for code, name, longitude, latitude in units:
+        if code[:2] > "65" or not latitude:
+            continue
+        point = Point(float(latitude), float(longitude))
+        if code[2:6] == "0000":
+            provinces[code[:2]] = regions["CN", _short(name)][0]
+            _name(provinces[code[:2]], name)
+        is_city = code[2:6] == "0000" if code[:2] in MUNICIPALITIES else _is_prefecture(code)
+        city_code = code[:2] if code[:2] in MUNICIPALITIES else code[:4]
+        if is_city:
+            inside = [town for town in towns if town.region is provinces[code[:2]]]
+            if seat := _seat(name, point, inside):
+                cities[code[:6] if code[2:4] == UNDER_PROVINCE else city_code] = seat
+                _name(seat, name)
+        elif code[4:6] != "00" and city_code in cities and name != "市辖区":
+            districts.append(_district(name, point, cities[city_code]))
+    _fold_towns(towns, set(cities.values()))
+    return districts + _former_districts(list(cities.values()), districts)
+
+
+def add_taiwan_and_hong_kong(towns: list[Draft]) -> list[Draft]:
+    """Name their cities as addresses do, and return the districts."""
+    named = by_name(town for town in towns if town.kind is Kind.CITY)
+    simplified = str.maketrans(sources.traditional_to_simplified())
+    districts = []
+    for country in ("TW", "HK"):
+        for path in sources.postal_metadata(country):
+            names = path.translate(simplified).split("/")[1:]
+            if not names or "--" in path:
+                continue
+            own = ["香港"] if country == "HK" else [names[0], _short(names[0]) + "市"]
+            seats = [t for name in [*own, _short(own[0])] for t in named.get((country, name), [])]
+            if seats and len(names) == 1 and country == "TW":
+                _name(seats[0], names[0])
+            elif seats:
+                point = Point(seats[0].latitude, seats[0].longitude)
+                districts.append(_district(names[-1], point, seats[0]))
+    return districts
+
+
+def _is_prefecture(code: str) -> bool:
+    return code[4:6] != "00" if code[2:4] == UNDER_PROVINCE else code[4:6] == "00" != code[2:4]
+
+
+def _short(name: str) -> str:
+    return SUFFIX.sub("", name)
+
+
+def _name(draft: Draft, name: str) -> None:
+    draft.add_names([name], main=True)
+    draft.add_names([_short(name)], main=draft.kind is not Kind.DISTRICT)
+    if name.endswith("自治州"):
+        draft.add_names([_short(name) + "州"], main=True)
+
+
+def _seat(name: str, point: Point, towns: list[Draft]) -> Draft | None:
+    near = [town for town in towns if kilometres(town, point) <= SEAT_KM]
+    namesakes = [town for town in near if town.keys.keys() & {name, _short(name)}]
+    return max(
+        namesakes or near,
+        key=lambda town: (town.population + 100) / (5 + kilometres(town, point)) ** 2,
+        default=None,
+    )
+
+
+def _district(name: str, point: Point, city: Draft) -> Draft:
+    district = Draft(Kind.DISTRICT, 0, name, city.country, *point, region=city.region, city=city)
+    _name(district, name)
+    return district
+
+
+def _fold_towns(towns: list[Draft], seats: set[Draft]) -> None:
+    """Make every smaller town a district of its prefecture's seat."""
+    seat_of = {seat.county or seat.region: seat for seat in sorted(seats, key=_size)}
+    municipal = {s.region: s for s in seats if s.region and s.region.name == s.name}
+    for town in towns:
+        seat = municipal.get(town.region) if town.region else None
+        if town.county and not seat:
+            seat = seat_of.get(town.county)
+        is_part = seat and town not in seats and town.population < seat.population
+        town.city = seat if is_part else None
+        town.kind = Kind.DISTRICT if town.city else Kind.CITY
+        if town not in seats:
+            # Thousands of townships are called after everyday words: 和平, 中心, 朝阳.
+            town.keys = {k: m for k, m in town.keys.items() if k.isascii() or k.endswith("镇")}
+
+
+def _size(town: Draft) -> tuple[int, int]:
+    return town.population, town.geoname_id
+
+
+def _former_districts(cities: list[Draft], districts: list[Draft]) -> list[Draft]:
+    """Districts that the post knows and the current codes do not: addresses outlive reforms."""
+    known = {(district.city, district.name) for district in districts}
+    named = by_name(cities)
+    former = []
+    for path in sources.postal_metadata("CN"):
+        names = path.split("/")[1:]
+        seats = [city for name in names[:-1] for city in named.get(("CN", name_key(name)), [])]
+        if seats and "--" not in path and (seats[-1], names[-1]) not in known:
+            point = Point(seats[-1].latitude, seats[-1].longitude)
+            former.append(_district(names[-1], point, seats[-1]))
+    return former
