@@ -1,0 +1,3 @@
+from siteatlas.cli.main import main
+
+raise SystemExit(main())

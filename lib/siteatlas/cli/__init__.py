@@ -1,0 +1,1 @@
+"""The siteatlas command: arguments in, progress and tables out."""

@@ -1,0 +1,67 @@
+"""The entry point: pick a command, read its settings, and turn failures into one sentence."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from siteatlas import __version__
+from siteatlas.cli.flags import add_common_flags, settings_from
+from siteatlas.errors import UserError
+from siteatlas.pipeline import STAGES
+
+# Each command's module has configure(parser) and run(args, settings). Only the chosen one is
+# imported, so that a command without Spark starts at once.
+COMMANDS = {
+    "demo": ("demo", "Build a sample crawl and logs, then run the pipeline on them."),
+    "run": ("run", "Run every stage whose inputs exist."),
+    **{name: ("stage", stage.summary) for name, stage in STAGES.items()},
+    "sql": ("sql", "Query the lake with DuckDB."),
+    "explain": ("explain", "Show the evidence behind a site's label."),
+    "status": ("status", "Show the lake's tables, inputs and last runs."),
+    "audit": ("audit", "Draw labels to check by eye, or score a checked sheet."),
+    "export": ("export", "Write labels as CSV or GeoJSON, or the graph as GEXF or GraphML."),
+    "schema": ("schema", "Print table definitions for Spark SQL, Trino or Athena."),
+    "forget": ("forget", "Drop a crawl, a site or old days from the lake."),
+    "train-addresses": ("train_addresses", "Train an address model for a language."),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parse(sys.argv[1:] if argv is None else argv)
+    try:
+        args.run(args, settings_from(args))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as head, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (UserError, OSError) as error:
+        if args.verbose:
+            raise
+        print(f"siteatlas: {_sentence(error)}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="siteatlas", description="Place and rank web sites, from crawls and access logs."
+    )
+    parser.add_argument("--version", action="version", version=f"siteatlas {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name in argv[:1]:
+            module = import_module(f"siteatlas.cli.{module_name}")
+            command.set_defaults(command=name, run=module.run)
+            add_common_flags(command)
+            module.configure(command)
+    return parser.parse_args(argv or ["--help"])
+
+
+def _sentence(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    return str(error)

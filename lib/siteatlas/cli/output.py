@@ -1,0 +1,46 @@
+"""Tables and text on standard output."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from siteatlas.reports.formats import as_text
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_PIPED_WIDTH = 10_000
+
+
+def show(*items: RenderableType) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    for item in items:
+        console.print(item)
+
+
+def plain(value: Any, style: str = "") -> Text:
+    """A value as text that cannot steer the terminal."""
+    text = f"{value:.6g}" if isinstance(value, float) else as_text(value)
+    return Text(_CONTROL.sub(" ", text), style)
+
+
+def table(columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> Table:
+    values = [list(row) for row in rows]
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for number, name in enumerate(columns):
+        is_number = any(isinstance(row[number], int | float | Decimal) for row in values)
+        grid.add_column(plain(name), justify="right" if is_number else "left", overflow="fold")
+    for row in values:
+        grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+    return grid
+
+
+def show_rows(title: str, rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        show(plain(title, "bold"), table(list(rows[0]), (row.values() for row in rows)), "")

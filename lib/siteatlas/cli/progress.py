@@ -1,0 +1,57 @@
+"""What a running stage shows on standard error."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from py4j.protocol import Py4JError
+from pyspark.sql import SparkSession
+from rich.console import Console
+from rich.status import Status
+
+from siteatlas.lake.run_record import RunRecord
+from siteatlas.pipeline import Stage
+
+_TERMINAL_SECONDS = 0.5
+_LOG_SECONDS = 30
+
+
+@contextmanager
+def show_progress(stage: Stage, spark: SparkSession) -> Iterator[None]:
+    """A spinner on a terminal; elsewhere, a line now and then."""
+    console = Console(stderr=True, markup=False, highlight=False)
+    started, finished = time.monotonic(), threading.Event()
+
+    def watch(status: Status) -> None:
+        while not finished.wait(_TERMINAL_SECONDS if console.is_terminal else _LOG_SECONDS):
+            with suppress(Py4JError):  # If the JVM died, the stage itself says so.
+                line = f"{stage.name}: {time.monotonic() - started:.0f} s{_tasks(spark)}"
+                (status.update if console.is_terminal else console.print)(line)
+
+    with console.status(stage.name) as status:
+        watcher = threading.Thread(target=watch, args=[status], daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            watcher.join()
+
+
+def print_summary(record: RunRecord) -> None:
+    if record.status == "unchanged":
+        print(f"{record.stage}: skipped, as nothing has changed", file=sys.stderr)
+        return
+    counts = ", ".join(f"{rows:,} {table}" for table, rows in record.rows.items())
+    print(f"{record.stage}: {counts} in {record.seconds:.1f} s", file=sys.stderr)
+    for name, value in record.notes.items():
+        print(f"    {name}: {value}", file=sys.stderr)
+
+
+def _tasks(spark: SparkSession) -> str:
+    tracker = spark.sparkContext.statusTracker()
+    active = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds())))
+    done, total = sum(s.numCompletedTasks for s in active), sum(s.numTasks for s in active)
+    return f", {done:,} of {total:,} tasks in this step" if total else ""

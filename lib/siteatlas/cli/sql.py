@@ -1,0 +1,50 @@
+"""siteatlas sql."""
+
+import argparse
+import sys
+from collections import Counter
+from itertools import islice
+
+from siteatlas.cli.flags import open_lake
+from siteatlas.cli.output import show, table
+from siteatlas.config import Settings
+from siteatlas.lake.query import Database
+from siteatlas.reports.formats import each_row, write_csv, write_json_list
+
+_TABLE_ROWS = 1000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", metavar="QUERY", help="SQL, or - to read it from standard input.")
+    parser.add_argument(
+        "--format",
+        choices=["table", "csv", "json"],
+        default="table",
+        help=f"A table shows {_TABLE_ROWS:,} rows at most; the others stream them all.",
+    )
+
+
+def run(args: argparse.Namespace, settings: Settings) -> None:
+    query = sys.stdin.read() if args.query == "-" else args.query
+    result = Database(open_lake(args, settings)).stream(query)
+    columns = _distinct(result.schema.names)
+    rows = each_row(batch.rename_columns(columns) for batch in result)
+    if args.format == "csv":
+        write_csv(columns, rows, sys.stdout)
+    elif args.format == "json":
+        write_json_list(rows, sys.stdout)
+        print()
+    else:
+        show(table(columns, (row.values() for row in islice(rows, _TABLE_ROWS))))
+        if next(rows, None):
+            print(f"These are the first {_TABLE_ROWS:,} rows; use --format csv.", file=sys.stderr)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A join can give two columns one name."""
+    seen = Counter[str]()
+    distinct = []
+    for name in names:
+        distinct.append(f"{name}_{seen[name]}" if seen[name] else name)
+        seen[name] += 1
+    return distinct

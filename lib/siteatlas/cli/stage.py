@@ -1,0 +1,55 @@
+"""A command for each stage."""
+
+import argparse
+from collections.abc import Sequence
+
+from siteatlas.cli.flags import add_setting_flags, open_lake
+from siteatlas.cli.progress import print_summary, show_progress
+from siteatlas.config import Settings
+from siteatlas.pipeline import STAGES, Stage
+from siteatlas.runner import Runner
+from siteatlas.spark.session import packages_for, start_session
+from siteatlas.storage.sources import find_sources
+
+PATH_HELP = "A file, a folder, a glob, a URL, or @FILE that lists them."
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    stage = STAGES[parser.get_default("command")]
+    if stage.source:
+        parser.add_argument("paths", metavar="PATH", nargs="+", help=PATH_HELP)
+        parser.add_argument(
+            "--missing-ok", action="store_true", help="A PATH that matches no file is no error."
+        )
+    else:
+        parser.add_argument(
+            "--missing-ok", action="store_true", help="Do nothing if the lake lacks the input."
+        )
+    add_run_flags(parser, [*stage.settings, *(["storage"] if stage.source else [])])
+
+
+def run(args: argparse.Namespace, settings: Settings) -> None:
+    stage = STAGES[args.command]
+    paths = args.paths if stage.source else []
+    sources = find_sources(paths, settings.storage, missing_ok=args.missing_ok)
+    runner = make_runner(args, settings, [stage])
+    if args.missing_ok and not runner.has_input(stage):
+        return
+    print_summary(runner.run(stage, sources))
+
+
+def add_run_flags(parser: argparse.ArgumentParser, sections: Sequence[str]) -> None:
+    add_setting_flags(parser, [*sections, "spark"])
+    parser.add_argument("--force", action="store_true", help="Run even if nothing has changed.")
+
+
+def make_runner(args: argparse.Namespace, settings: Settings, stages: Sequence[Stage]) -> Runner:
+    lake = open_lake(args, settings)
+    packages = packages_for(stages, settings, lake)
+    return Runner(
+        lake,
+        settings,
+        lambda: start_session(settings, packages, f"siteatlas {args.command}", args.verbose),
+        force=args.force,
+        progress=show_progress,
+    )

@@ -1,0 +1,136 @@
+"""Typed settings: defaults, then a TOML file, then flags. An unknown key is an error."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from siteatlas.errors import UserError
+from siteatlas.geo.settings import AddressSettings, LocateSettings
+from siteatlas.geo.visits.settings import VisitSettings
+from siteatlas.graph.settings import (
+    AggregateSettings,
+    ChangeSettings,
+    GraphSettings,
+    RankSettings,
+    RegionSettings,
+)
+from siteatlas.ingest.links.settings import LinkListSettings
+from siteatlas.ingest.logs.settings import LogSettings
+from siteatlas.ingest.settings import IngestSettings
+from siteatlas.ingest.warc.settings import ArchiveSettings
+from siteatlas.section import CrawlName, File, Flag, Section
+from siteatlas.storage.settings import StorageSettings
+from siteatlas.web.settings import SiteSettings
+
+
+class SparkSettings(Section):
+    """The Spark session. Under spark-submit, its own flags and profile come first."""
+
+    master: Annotated[str, Flag("--master", "URL")] = "local[*]"
+    """The cluster to run on."""
+    driver_memory: Annotated[str, Flag("--driver-memory", "SIZE")] = "4g"
+    """The driver's heap, which in local mode is all that Spark has."""
+    jars: tuple[File, ...] = ()
+    """Local jars, or folders of them, to load in place of any download."""
+    repository: str = "https://maven.example/central"
+    """The one Maven repository that jars are resolved from."""
+    conf: dict[str, str | bool] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """Any other Spark properties, such as { "spark.sql.shuffle.partitions" = 64 }."""
+
+
+class PageSettings(Section):
+    """Which captures the page stages read."""
+
+    crawl: Annotated[CrawlName | None, Flag("--crawl", "NAME")] = None
+    """Read this crawl alone. By default all are read, and the latest capture of a URL wins."""
+
+
+class Settings(Section):
+    spark: SparkSettings = SparkSettings()
+    storage: StorageSettings = StorageSettings()
+    sites: SiteSettings = SiteSettings()
+    ingest: IngestSettings = IngestSettings()
+    archives: ArchiveSettings = ArchiveSettings()
+    logs: LogSettings = LogSettings()
+    link_lists: LinkListSettings = LinkListSettings()
+    pages: PageSettings = PageSettings()
+    visits: VisitSettings = VisitSettings()
+    addresses: AddressSettings = AddressSettings()
+    locate: LocateSettings = LocateSettings()
+    graph: GraphSettings = GraphSettings()
+    rank: RankSettings = RankSettings()
+    regions: RegionSettings = RegionSettings()
+    aggregates: AggregateSettings = AggregateSettings()
+    changes: ChangeSettings = ChangeSettings()
+
+    def section(self, name: str) -> Section:
+        section: Section = getattr(self, name)
+        return section
+
+
+def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
+    """Read the settings. `overrides` has dotted keys, such as "rank.engine"."""
+    values: dict[str, Any] = {}
+    if file is not None:
+        # A first pass anchors the file's relative paths to its own folder.
+        values = _validated(_read_toml(file), file.parent).model_dump(exclude_unset=True)
+    for dotted, value in (overrides or {}).items():
+        section, _, key = _plain(dotted).partition(".")
+        values.setdefault(section, {})[key] = value
+    return _validated(values, Path())
+
+
+def files_named(value: object) -> Iterator[File]:
+    """Every user's file that a section names."""
+    match value:
+        case File():
+            yield value
+        case BaseModel() | dict():
+            yield from files_named(list(dict(value).values()))
+        case list() | tuple():
+            for item in value:
+                yield from files_named(item)
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        document = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise UserError(f"Cannot read the settings file {file}: {error.strerror}.") from error
+    except ValueError as error:
+        raise UserError(f"The settings file {file} is not TOML in UTF-8: {error}.") from error
+    return {
+        _plain(name): {_plain(key): value for key, value in section.items()}
+        if isinstance(section, dict)
+        else section
+        for name, section in document.items()
+    }
+
+
+def _plain(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def _validated(values: dict[str, Any], folder: Path) -> Settings:
+    try:
+        return Settings.model_validate(values, context={"folder": folder})
+    except ValidationError as error:
+        raise UserError(_complaint(error.errors()[0])) from error
+
+
+def _complaint(problem: ErrorDetails) -> str:
+    name = ".".join(str(part) for part in problem["loc"][:2])
+    if problem["type"] == "extra_forbidden":
+        known = [f"{section}.{key}" for section, keys in Settings() for key, _ in keys]
+        close = get_close_matches(name, [*Settings.model_fields, *known], n=1)
+        return f"There is no setting {name}" + (f"; did you mean {close[0]}?" if close else ".")
+    reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    reason = reason[0].lower() + reason[1:]
+    if len(problem["loc"]) < 2:
+        return f"The settings in [{name}] do not hold: {reason}."
+    return f"The setting {name} cannot be {problem['input']!r}: {reason}."

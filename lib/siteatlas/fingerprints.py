@@ -1,0 +1,51 @@
+"""What went into a stage, in a form that tells whether it has changed since."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from siteatlas.config import Settings, files_named
+from siteatlas.errors import UserError
+from siteatlas.lake.lake import Lake
+from siteatlas.pipeline import Stage
+from siteatlas.storage.sources import Source, find_sources
+
+
+def fingerprints(stage: Stage, lake: Lake, settings: Settings) -> dict[str, str]:
+    found = {"siteatlas": _package(), "settings": _digest(settings_json(stage, settings))}
+    for table in stage.reads:
+        if manifest := lake.manifest(table):
+            found[f"table:{table}"] = _digest(*(file.path for file in manifest.files))
+    for section in stage.settings:
+        for key, value in settings.section(section):
+            if files := list(files_named(value)):
+                name = f"{section}.{key}"
+                sources = find_sources(files, settings.storage, missing_ok=True)
+                if not sources:
+                    raise UserError(f"There is no file at {files[0]}, which {name} names.")
+                found[f"file:{name}"] = _digest(*map(_content, sources))
+    return found
+
+
+def settings_json(stage: Stage, settings: Settings) -> str:
+    return settings.model_dump_json(include=set(stage.settings))
+
+
+@cache
+def _package() -> str:
+    """Covers the code and the shipped models, which can change without the version number."""
+    files = sorted(Path(__file__).parent.rglob("*.*"))
+    own = [file for file in files if file.is_file() and "__pycache__" not in file.parts]
+    return _digest(*(hashlib.sha256(file.read_bytes()).hexdigest() for file in own))
+
+
+def _content(source: Source) -> str:
+    digest = hashlib.sha256()
+    with source.open() as stream:
+        while chunk := stream.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]

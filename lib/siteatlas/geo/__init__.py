@@ -1,0 +1,1 @@
+"""Where each site is, and whom it serves."""

@@ -1,0 +1,1 @@
+"""The audience of a site, from the places of its visitors."""

@@ -1,0 +1,1 @@
+"""The site graph, its ranks and its shape."""

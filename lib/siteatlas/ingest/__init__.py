@@ -1,0 +1,1 @@
+"""Archives, access logs and link lists, read into tables."""

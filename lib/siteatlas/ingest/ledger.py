@@ -1,0 +1,90 @@
+"""The ledger, ingested_files. An ingest counts as done once its rows are in it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+import pyarrow.compute as pc
+
+from siteatlas.errors import UserError
+from siteatlas.ingest.settings import IngestSettings
+from siteatlas.ingest.sink import Account
+from siteatlas.lake.lake import Files, Lake
+from siteatlas.lake.manifest import DataFile, Manifest
+from siteatlas.lake.publish import Publisher
+from siteatlas.pipeline import Stage
+from siteatlas.storage.sources import Source
+
+LEDGER = "ingested_files"
+
+
+def accounts(files: Files) -> list[Account]:
+    """Ledger rows in memory. There are about as many as input files."""
+    rows = files.to_arrow().select([field.name for field in fields(Account)]).to_pylist()
+    return [Account(**{**row, "skipped": Counter(dict(row["skipped"]))}) for row in rows]
+
+
+def read_before(lake: Lake, stage: Stage, crawl: str | None) -> list[Account]:
+    own = [file for file in _files(lake, LEDGER) if _is_by(stage, file)]
+    files = lake.files(LEDGER)
+    rows = accounts(Files(files.table, files.folder, {file.path: file.rows for file in own}))
+    return [account for account in rows if account.crawl == crawl]
+
+
+def new_or_changed(sources: Iterable[Source], ledger: Iterable[Account]) -> list[Source]:
+    seen = {(account.file, account.size, account.modified) for account in ledger}
+    return [source for source in sources if (source.url, source.size, source.modified) not in seen]
+
+
+def roll_back(publisher: Publisher, stage: Stage) -> None:
+    """Drop the rows of this stage's runs that the ledger lacks: killed ones, or forgotten ones."""
+    done = {file.run for file in _files(publisher.lake, LEDGER) if file.rows}
+
+    def stands(file: DataFile) -> bool:
+        return not file.rows or file.run in done or not _is_by(stage, file)
+
+    for table in stage.writes:
+        if not all(map(stands, _files(publisher.lake, table))):
+            publisher.publish(table, keep=stands)
+
+
+def total(accounts: Iterable[Account]) -> Account:
+    whole = Account("all files")
+    for account in accounts:
+        whole.records += account.records
+        whole.rows += account.rows
+        whole.skipped += account.skipped
+        whole.rejected += account.rejected
+    return whole
+
+
+def refuse_if_mostly_rejected(
+    whole: Account, rejects: Sequence[Files], settings: IngestSettings
+) -> None:
+    too_many = whole.rejected > settings.max_reject_share * whole.records
+    if not too_many or whole.rejected < settings.min_rejects:
+        return
+    reasons = Counter[str]()
+    samples = {}
+    for batch in (batch for files in rejects for batch in files.batches()):
+        for found in pc.value_counts(batch["reason"]).to_pylist():
+            reason = found["values"]
+            reasons[reason] += found["counts"]
+            if reason not in samples:
+                samples[reason] = batch.filter(pc.equal(batch["reason"], reason))[:1].to_pylist()[0]
+    reason, count = reasons.most_common(1)[0]
+    sample = samples[reason]
+    raise UserError(
+        f"Nothing was published, because {whole.rejected:,} of {whole.records:,} records were "
+        f"rejected (the limit is ingest.max_reject_share); the likely cause, for {count:,} of "
+        f'them, is "{reason}", as in {sample["file"]} at {sample["position"]}: '
+        f"{sample['sample']!r}."
+    )
+
+
+def _files(lake: Lake, table: str) -> tuple[DataFile, ...]:
+    return (lake.manifest(table) or Manifest()).files
+
+
+def _is_by(stage: Stage, file: DataFile) -> bool:
+    return file.run.startswith(f"{stage.name}-")

@@ -1,0 +1,1 @@
+"""Ready link lists to listed_links."""

@@ -1,0 +1,7 @@
+"""Settings of the ingest-links stage."""
+
+from siteatlas.section import Section
+
+
+class LinkListSettings(Section):
+    """Reading link lists."""

@@ -1,0 +1,113 @@
+"""What a stage is given to work with. The runner makes one for each run of a stage."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pyspark import SparkFiles
+from pyspark.sql import DataFrame, SparkSession
+
+from siteatlas.config import Settings
+from siteatlas.errors import UserError
+from siteatlas.lake.frames import literal_url, read_frame
+from siteatlas.lake.lake import Files, Lake
+from siteatlas.lake.tables import TABLES
+from siteatlas.pipeline import Stage
+from siteatlas.storage.location import Location
+from siteatlas.storage.sources import Source
+
+Rows = DataFrame | Files
+Outputs = Mapping[str, Rows | Sequence[Rows]]
+"""What `build` returns, by table. A table that it leaves out gets no rows."""
+
+
+@dataclass(frozen=True)
+class ShippedFile:
+    """A user's file that every executor has a copy of. Its name changes with its content."""
+
+    name: str
+
+    def path(self) -> Path:
+        return Path(SparkFiles.get(self.name))
+
+
+@dataclass
+class Job:
+    stage: Stage
+    spark: SparkSession
+    settings: Settings
+    lake: Lake
+    run: str
+    new_folder: Callable[[], Location]
+    """Names a scratch folder that all executors reach. It is removed when the stage ends."""
+    notes: dict[str, str] = field(default_factory=dict)
+
+    def table(self, name: str, crawl: str | None = None) -> DataFrame:
+        """A table that the stage declares, empty if the lake lacks it.
+
+        Of a table kept by crawl, only `crawl` is read, or else the one that --crawl names.
+        Reading a table that the stage writes gives its last published rows.
+        """
+        if name not in self.stage.reads + self.stage.writes:
+            raise ValueError(f"{self.stage.name} does not declare the table {name}")
+        if crawl is None and "pages" in self.stage.settings:
+            crawl = self.settings.pages.crawl
+        if crawl is None or TABLES[name].partition != "crawl":
+            return self.frame(self.lake.files(name))
+        self._check_crawl(crawl)
+        return self.frame(self.lake.files(name, crawl))
+
+    def has(self, table: str) -> bool:
+        """Whether the table has any rows. It costs no Spark job."""
+        return self.lake.files(table).rows > 0
+
+    def frame(self, files: Files) -> DataFrame:
+        return read_frame(self.spark, files)
+
+    def checkpoint(self, frame: DataFrame) -> DataFrame:
+        """Compute it now, and cut its lineage through Parquet."""
+        folder = self.new_folder()
+        frame.write.parquet(folder.spark_url)
+        return self.spark.read.schema(frame.schema).parquet(literal_url(folder))
+
+    def ship(self, file: str) -> ShippedFile:
+        """Send a user's file to the executors."""
+        source = Source(Location.of(file, self.settings.storage))
+        with tempfile.NamedTemporaryFile(dir=self._spark_scratch(), delete=False) as copy:
+            with source.open() as stream:
+                shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            digest = hashlib.file_digest(copy, "sha256").hexdigest()[:16]
+        shipped = ShippedFile(digest + "".join(Path(source.location.name).suffixes[-1:]))
+        if shipped.path().exists():
+            Path(copy.name).unlink()
+        else:
+            named = Path(copy.name).replace(Path(copy.name).with_name(shipped.name))
+            self.spark.sparkContext.addFile(named.as_uri())
+        return shipped
+
+    def note(self, name: str, value: object) -> None:
+        """Report a fact, for the summary, the run's record and the manifests."""
+        self.notes[name] = str(value)
+
+    def last_note(self, name: str, table: str | None = None) -> str | None:
+        """A note from the manifest of a table: by default, the first that this stage writes."""
+        manifest = self.lake.manifest(table or self.stage.writes[0])
+        return manifest.notes.get(name) if manifest else None
+
+    def crawls(self) -> list[str]:
+        """The names of the lake's crawls."""
+        by_crawl = [name for name, table in TABLES.items() if table.partition == "crawl"]
+        manifests = filter(None, map(self.lake.manifest, by_crawl))
+        return sorted({crawl for manifest in manifests for crawl in manifest.partitions})
+
+    def _check_crawl(self, crawl: str) -> None:
+        if crawl not in (known := self.crawls()):
+            raise UserError(f"The lake has no crawl {crawl}; it has {', '.join(known) or 'none'}.")
+
+    def _spark_scratch(self) -> str:
+        # Spark serves shipped files from where they lie, and clears this folder when it stops.
+        return str(self.spark.sparkContext._temp_dir)  # type: ignore[attr-defined]

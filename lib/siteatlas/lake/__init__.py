@@ -1,0 +1,1 @@
+"""The folder of tables: their schemas, manifests and publishing."""

@@ -1,0 +1,87 @@
+"""Reading a lake: which tables it has, and which files they are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from siteatlas import pipeline
+from siteatlas.errors import UserError
+from siteatlas.lake.manifest import Manifest, read_manifest
+from siteatlas.lake.schema import Table
+from siteatlas.lake.tables import TABLES
+from siteatlas.storage.location import Location
+from siteatlas.storage.settings import StorageSettings
+
+_BATCH_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Files:
+    """Parquet files of one table, published or still staged."""
+
+    table: Table
+    folder: Location
+    rows_by_path: dict[str, int]
+    """Paths are relative to the folder, and start with the partition if the table has one."""
+
+    @property
+    def rows(self) -> int:
+        return sum(self.rows_by_path.values())
+
+    @property
+    def locations(self) -> list[Location]:
+        return [self.folder / path for path, rows in self.rows_by_path.items() if rows]
+
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        """Stream their rows through this process."""
+        schema, partition = self.table.schema, self.table.partition
+        for location in self.locations:
+            value = location.parent.name.partition("=")[2]
+            with location.open() as stream:
+                for batch in pq.ParquetFile(stream).iter_batches(_BATCH_ROWS):
+                    if partition:
+                        batch = batch.append_column(partition, pa.repeat(value, len(batch)))
+                    yield batch.select(schema.names).cast(schema)
+
+    def to_arrow(self) -> pa.Table:
+        return pa.Table.from_batches(self.batches(), self.table.schema)
+
+
+@dataclass(frozen=True)
+class Lake:
+    root: Location
+
+    @classmethod
+    def open(cls, name: str | Path, storage: StorageSettings | None = None) -> "Lake":
+        """Open a lake, which need not exist yet. One of a newer format is refused."""
+        lake = cls(Location.of(name, storage))
+        if lake.root.kind == "http":
+            raise UserError(f"A lake is a folder on a disk, S3 or HDFS, which {name} is not.")
+        lake.manifests()
+        return lake
+
+    def manifest(self, table: str) -> Manifest | None:
+        return read_manifest(self.root / table)
+
+    def manifests(self) -> dict[str, Manifest]:
+        return {table: found for table in TABLES if (found := self.manifest(table))}
+
+    def files(self, table: str, partition: str | None = None) -> Files:
+        """The published files of a table. There are none if it does not exist."""
+        manifest = self.manifest(table) or Manifest()
+        wanted = [file for file in manifest.files if partition in (None, file.partition)]
+        return Files(TABLES[table], self.root / table, {file.path: file.rows for file in wanted})
+
+    def require_one_of(self, tables: Sequence[str]) -> None:
+        if not any(self.manifest(table) for table in tables):
+            raise self.missing(tables)
+
+    def missing(self, tables: Sequence[str]) -> UserError:
+        makers = {stage.name: None for table in tables for stage in pipeline.writers_of(table)}
+        commands = " or ".join(f"`siteatlas {name}`" for name in makers or ["run"])
+        return UserError(
+            f"The lake at {self.root} has no {' or '.join(tables)} table; run {commands} first."
+        )

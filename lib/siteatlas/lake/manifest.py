@@ -1,0 +1,66 @@
+"""The one small file that says what a table holds."""
+
+import json
+from datetime import UTC, datetime
+
+from pydantic import BaseModel, Field, computed_field
+
+from siteatlas import __version__
+from siteatlas.errors import UserError
+from siteatlas.storage.location import Location
+
+FORMAT_VERSION = 1
+MANIFEST = "_manifest.json"
+
+
+class DataFile(BaseModel, frozen=True):
+    path: str
+    """Relative to the table's folder."""
+    rows: int
+    run: str
+    """The run that wrote its rows."""
+
+    @property
+    def partition(self) -> str | None:
+        """The value in a path like crawl=NAME/part.parquet."""
+        folder, _, _ = self.path.rpartition("/")
+        return folder.partition("=")[2] or None
+
+
+class Manifest(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    written_by: str = f"siteatlas {__version__}"
+    published_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    files: tuple[DataFile, ...] = ()
+    fingerprints: dict[str, str] = {}
+    """Of all that went in: tables, settings, users' files and siteatlas itself."""
+    notes: dict[str, str] = {}
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rows(self) -> int:
+        return sum(file.rows for file in self.files)
+
+    @property
+    def partitions(self) -> list[str]:
+        return sorted({file.partition for file in self.files if file.partition})
+
+
+def read_manifest(folder: Location) -> Manifest | None:
+    try:
+        document = json.loads((folder / MANIFEST).read())
+        version = document["format_version"]
+        if version > FORMAT_VERSION:
+            raise UserError(
+                f"{folder} has format version {version}, which is newer than the version "
+                f"{FORMAT_VERSION} that siteatlas {__version__} reads; upgrade siteatlas."
+            )
+        return Manifest.model_validate(document)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{folder / MANIFEST} is damaged; restore it from a backup.") from error
+
+
+def write_manifest(folder: Location, manifest: Manifest) -> None:
+    (folder / MANIFEST).replace_with(manifest.model_dump_json(indent=1).encode())

@@ -1,0 +1,79 @@
+"""SQL over a lake, through DuckDB: one view a table, and no JVM."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from siteatlas.errors import UserError
+from siteatlas.lake.lake import Lake
+from siteatlas.lake.schema import DAY
+from siteatlas.lake.tables import TABLES
+
+_NO_SUCH_TABLE = re.compile(r"Table with name \"?(\w+)\"? does not exist")
+_BATCH_ROWS = 10_000
+
+
+class Database:
+    """The tables as they were published when it was opened."""
+
+    def __init__(self, lake: Lake) -> None:
+        self.lake = lake
+        self.manifests = lake.manifests()
+        # Nothing is downloaded at run time: remote files are read through fsspec.
+        self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+        self._connection.execute("SET TimeZone = 'UTC'")
+        if lake.root.kind != "file":
+            self._connection.register_filesystem(lake.root.fs)
+        self._views: set[str] = set()
+
+    def has(self, table: str) -> bool:
+        return table in self.manifests
+
+    def stream(self, sql: str, parameters: Sequence[Any] = ()) -> pa.RecordBatchReader:
+        """Run a query. Values from a user belong in `parameters`."""
+        try:
+            self._create_views(re.findall(r"\w+", sql.lower()))
+            return _reader(self._connection.sql(sql, params=list(parameters)))
+        except duckdb.Error as error:
+            missing = _NO_SUCH_TABLE.search(str(error))
+            if missing and missing[1].lower() in TABLES:
+                raise self.lake.missing([missing[1].lower()]) from error
+            reason = " ".join(str(error).partition("\n\n")[0].split()).rstrip(".!")
+            raise UserError(f"The query failed: {reason}.") from error
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
+        """Run a query whose result is small."""
+        return list(self.stream(sql, parameters).read_all().to_pylist(maps_as_pydicts="lossy"))
+
+    def _create_views(self, words: Iterable[str]) -> None:
+        """A view reads a file's footer, so make those alone that the query can mean."""
+        named = set(words)
+        lists_tables = named & {"show", "information_schema", "duckdb_views", "duckdb_columns"}
+        for name in self.manifests.keys() - self._views:
+            if lists_tables or name in named:
+                self._connection.execute(f"CREATE VIEW {name} AS {self._select(name)}")
+                self._views.add(name)
+
+    def _select(self, name: str) -> str:
+        table, manifest = TABLES[name], self.manifests[name]
+        files = ", ".join(_literal(self.lake.root / name / file.path) for file in manifest.files)
+        columns = [f'"{column}"' for column in table.schema.names]
+        options = "hive_partitioning = false"
+        if table.partition and manifest.rows:
+            kind = "DATE" if table.schema.field(table.partition).type == DAY else "VARCHAR"
+            options = f"hive_partitioning = true, hive_types = {{'{table.partition}': {kind}}}"
+        return f"SELECT {', '.join(columns)} FROM read_parquet([{files}], {options})"
+
+
+def _literal(path: object) -> str:
+    """A path as a SQL string, which DuckDB would read as a glob."""
+    return "'" + re.sub(r"([*?\[])", r"[\1]", str(path)).replace("'", "''") + "'"
+
+
+def _reader(result: duckdb.DuckDBPyRelation | None) -> pa.RecordBatchReader:
+    if result is None:  # A statement without a result, such as COPY.
+        return pa.RecordBatchReader.from_batches(pa.schema([]), [])
+    return result.to_arrow_reader(_BATCH_ROWS)

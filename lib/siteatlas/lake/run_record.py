@@ -1,0 +1,37 @@
+"""The record that each run of a stage leaves in the runs table."""
+
+import platform
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Literal
+
+from siteatlas import __version__
+from siteatlas.lake.publish import Publisher, keep_all
+from siteatlas.lake.tables.records import RUNS
+from siteatlas.lake.writer import TableWriter
+
+
+@dataclass
+class RunRecord:
+    stage: str
+    run: str
+    settings: str
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    seconds: float = 0.0
+    status: Literal["done", "unchanged", "failed"] = "done"
+    error: str | None = None
+    rows: dict[str, int] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+
+    def save(self, publisher: Publisher) -> None:
+        self.seconds = (datetime.now(UTC) - self.started_at).total_seconds()
+        versions = {
+            "siteatlas": __version__,
+            "pyspark": version("pyspark"),
+            "graphframes": version("graphframes-py"),
+            "python": platform.python_version(),
+        }
+        writer = TableWriter(RUNS, publisher.new_folder())
+        writer.add({**vars(self), "versions": versions})
+        publisher.publish(RUNS.name, [writer.close()], keep=keep_all)

@@ -1,0 +1,11 @@
+"""Every table of a lake, by name."""
+
+from siteatlas.lake.schema import Table
+from siteatlas.lake.tables import crawl, geo, graph, records, visits
+
+TABLES = {
+    table.name: table
+    for module in (crawl, visits, geo, graph, records)
+    for table in vars(module).values()
+    if isinstance(table, Table)
+}

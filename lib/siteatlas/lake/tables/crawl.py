@@ -1,0 +1,66 @@
+"""Tables made from archives and link lists."""
+
+import pyarrow as pa
+
+from siteatlas.lake.schema import BOOLEAN, COUNT, CRAWL, DOMAIN, SITE, TEXT, TIME, Column, Table
+
+LINK = pa.struct([("url", TEXT), ("site", TEXT), ("anchor", TEXT), ("nofollow", BOOLEAN)])
+
+_CAPTURE = (
+    CRAWL,
+    Column("url", TEXT, "The URL that was fetched, normalised."),
+    SITE,
+    Column("fetched_at", TIME, "When it was fetched."),
+    Column("warc_file", TEXT, "The archive. For a member of a WACZ, it starts with the WACZ."),
+    Column("warc_offset", COUNT, "Where the record starts in that archive."),
+)
+
+PAGES = Table(
+    "pages",
+    "HTML capture with status 200",
+    [
+        *_CAPTURE,
+        DOMAIN,
+        Column("record_type", TEXT, "The record's WARC-Type; response for ARC."),
+        Column("language", TEXT, "ISO 639-1 code of the text."),
+        Column("title", TEXT, "The page's title."),
+        Column("description", TEXT, "Its meta description."),
+        Column("keywords", pa.list_(TEXT), "Its meta keywords."),
+        Column("author", TEXT, "The author that its metadata names."),
+        Column("published_at", TIME, "The time of publication that its metadata names."),
+        Column("text", TEXT, "Visible text: a line for each block, a tab between table cells."),
+        Column("links", pa.list_(LINK), "Links to http(s) URLs, in the page's order."),
+        Column("json_ld", pa.list_(TEXT), "Each JSON-LD script, as written."),
+        Column("microdata", pa.list_(TEXT), "Each top-level microdata item, shaped as JSON-LD."),
+        Column("meta", pa.map_(TEXT, TEXT), "Geo, Open Graph and other meta tags, by name."),
+        Column("tel_links", pa.list_(TEXT), "The numbers of tel: links."),
+        Column("mailto_links", COUNT, "How many mailto: links it has."),
+        Column("feeds", pa.list_(TEXT), "URLs of the RSS and Atom feeds that it announces."),
+    ],
+    partition="crawl",
+)
+
+REDIRECTS = Table(
+    "redirects",
+    "capture that redirects",
+    [
+        *_CAPTURE,
+        Column("target_url", TEXT, "Where it sends the client."),
+        Column("target_site", TEXT, "The site of that URL."),
+    ],
+    partition="crawl",
+)
+
+REVISITS = Table("revisits", "revisit record", [*_CAPTURE], partition="crawl")
+
+LISTED_LINKS = Table(
+    "listed_links",
+    "line of a link list",
+    [
+        CRAWL,
+        Column("src", TEXT, "The site that links."),
+        Column("dst", TEXT, "The site linked to."),
+        Column("links", COUNT, "How many links the line stands for."),
+    ],
+    partition="crawl",
+)

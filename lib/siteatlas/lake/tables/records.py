@@ -1,0 +1,59 @@
+"""Tables about the work itself: what was read, what was not, and what ran."""
+
+import pyarrow as pa
+
+from siteatlas.lake.schema import COUNT, NUMBER, TEXT, TIME, Column, Table
+
+_STAGE = Column("stage", TEXT, "The stage's name.")
+_RUN = Column("run", TEXT, "The id of the stage's run.")
+_FILE = Column("file", TEXT, "The input file.")
+
+REJECTS = Table(
+    "rejects",
+    "record or line not read",
+    [
+        _STAGE,
+        _FILE,
+        Column("position", COUNT, "The byte offset of a record, or the number of a line."),
+        Column("reason", TEXT, "Why it was not read."),
+        Column("sample", TEXT, "How it starts, with IP addresses masked."),
+    ],
+)
+
+INGESTED_FILES = Table(
+    "ingested_files",
+    "stretch of an input file that a run read",
+    [
+        _STAGE,
+        _RUN,
+        _FILE,
+        Column("size", COUNT, "The file's size in bytes, where its server gave one."),
+        Column("modified", NUMBER, "Its time of change, in seconds since 1970."),
+        Column("crawl", TEXT, "The crawl that it was filed under. Null for logs."),
+        Column("format", TEXT, "The format that it turned out to have."),
+        Column("records", COUNT, "Records or lines met: rows + skipped + rejected."),
+        Column("rows", COUNT, "Those that became rows."),
+        Column("skipped", pa.map_(TEXT, COUNT), "Those left out on purpose, by reason."),
+        Column("rejected", COUNT, "Those that went to rejects."),
+        Column("content_id", TEXT, "Hash of its start, which knows it under another name."),
+        Column("read_to", COUNT, "Where reading stopped, to go on from if the file grows."),
+        Column("tail_id", TEXT, "Hash of what came before that point."),
+    ],
+)
+
+RUNS = Table(
+    "runs",
+    "run of a stage",
+    [
+        _STAGE,
+        _RUN,
+        Column("started_at", TIME, "When it began."),
+        Column("seconds", NUMBER, "How long it took."),
+        Column("status", TEXT, "done, unchanged (and so skipped) or failed."),
+        Column("error", TEXT, "Why it failed."),
+        Column("rows", pa.map_(TEXT, COUNT), "The rows that it wrote, by table."),
+        Column("notes", pa.map_(TEXT, TEXT), "What else it reported, such as convergence."),
+        Column("versions", pa.map_(TEXT, TEXT), "Versions of siteatlas, Spark and Python."),
+        Column("settings", TEXT, "The stage's settings, as JSON."),
+    ],
+)

@@ -1,0 +1,151 @@
+"""The stages, declared once for the command, jobs/ and the Airflow DAG.
+
+Airflow imports this module in an environment of its own, so it uses the standard library alone.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    summary: str
+    module: str
+    """Has `build(job)`, which returns the tables in `writes`."""
+    writes: tuple[str, ...]
+    settings: tuple[str, ...]
+    """The sections that shape the result. Their flags are the stage's flags."""
+    needs: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    """Read where they exist. A stage that needs nothing must find one of these."""
+    source: str | None = None
+    """For a stage that reads files: the flag of `run` that names them."""
+    on_request: bool = False
+    """Left out of `run` and of the DAG."""
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.needs + self.uses
+
+    @property
+    def job_file(self) -> str:
+        return self.name.replace("-", "_") + ".py"
+
+
+# Each stage follows those that it reads from.
+_STAGES = (
+    Stage(
+        "ingest-warc",
+        "Read web archives into pages.",
+        "siteatlas.ingest.warc.stage",
+        source="warc",
+        writes=("pages", "redirects", "revisits", "rejects", "ingested_files"),
+        settings=("ingest", "archives", "sites"),
+    ),
+    Stage(
+        "ingest-logs",
+        "Read access logs into hits.",
+        "siteatlas.ingest.logs.stage",
+        source="logs",
+        writes=("hits", "rejects", "ingested_files"),
+        settings=("logs", "sites"),
+    ),
+    Stage(
+        "ingest-links",
+        "Read ready link lists.",
+        "siteatlas.ingest.links.stage",
+        source="links",
+        writes=("listed_links", "rejects", "ingested_files"),
+        settings=("ingest", "link_lists", "sites"),
+    ),
+    Stage(
+        "visits",
+        "Find whom each site serves, from the places of its visitors.",
+        "siteatlas.geo.visits.stage",
+        needs=("hits",),
+        writes=("visit_histograms", "visit_labels"),
+        settings=("visits",),
+    ),
+    Stage(
+        "addresses",
+        "Find the addresses on home and contact pages.",
+        "siteatlas.geo.addresses",
+        needs=("pages",),
+        uses=("redirects",),
+        writes=("addresses",),
+        settings=("pages", "addresses"),
+    ),
+    Stage(
+        "locate",
+        "Give each site its places, and one label.",
+        "siteatlas.geo.locate",
+        uses=("addresses", "visit_labels"),
+        writes=("site_places", "site_geo"),
+        settings=("locate",),
+    ),
+    Stage(
+        "graph",
+        "Group links into a graph of sites.",
+        "siteatlas.graph.site_graph",
+        uses=("pages", "redirects", "listed_links"),
+        writes=("site_edges", "site_nodes"),
+        settings=("pages", "graph", "sites"),
+    ),
+    Stage(
+        "rank",
+        "Rank sites by their links.",
+        "siteatlas.graph.rank",
+        needs=("site_edges", "site_nodes"),
+        uses=("pages", "redirects"),
+        writes=("site_ranks", "page_ranks"),
+        settings=("pages", "rank", "sites"),
+    ),
+    Stage(
+        "regions",
+        "Rank sites within each place, and count the links between places.",
+        "siteatlas.graph.regions",
+        needs=("site_edges", "site_nodes", "site_geo"),
+        writes=("regional_ranks", "region_links"),
+        settings=("regions",),
+    ),
+    Stage(
+        "aggregates",
+        "Find hubs, authorities and named communities of sites.",
+        "siteatlas.graph.aggregates.stage",
+        needs=("site_edges", "site_nodes"),
+        uses=("pages", "site_geo"),
+        writes=("site_topology", "aggregates", "aggregate_links"),
+        settings=("pages", "aggregates", "sites"),
+    ),
+    Stage(
+        "changes",
+        "Compare the aggregates of two crawls.",
+        "siteatlas.graph.changes",
+        uses=("pages", "redirects", "listed_links", "site_geo", "site_topology"),
+        writes=("aggregate_changes",),
+        settings=("changes", "graph", "aggregates", "sites"),
+        on_request=True,
+    ),
+)
+
+STAGES = {stage.name: stage for stage in _STAGES}
+
+
+def writers_of(table: str) -> list[Stage]:
+    return [stage for stage in _STAGES if table in stage.writes]
+
+
+def upstream(stage: Stage) -> list[Stage]:
+    """The stages that write what this one reads."""
+    return [other for other in _STAGES if set(other.writes) & set(stage.reads)]
+
+
+def plan(until: str | None = None) -> list[Stage]:
+    """The whole pipeline in running order, or one stage and those that it draws on."""
+    if until is None:
+        return [stage for stage in _STAGES if not stage.on_request]
+    wanted = {STAGES[until]}
+    for stage in reversed(_STAGES):
+        if stage in wanted:
+            wanted.update(upstream(stage))
+    return [stage for stage in _STAGES if stage in wanted]

@@ -1,0 +1,1 @@
+"""Answers read from a lake through DuckDB, without Spark."""

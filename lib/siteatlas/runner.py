@@ -1,0 +1,134 @@
+"""Running a stage: skip it if nothing changed, or else build its tables and publish them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
+from importlib import import_module
+
+from pyspark.sql import DataFrame, SparkSession
+
+from siteatlas.config import Settings
+from siteatlas.errors import UserError
+from siteatlas.fingerprints import fingerprints, settings_json
+from siteatlas.ingest import ledger
+from siteatlas.ingest.job import IngestJob
+from siteatlas.job import Job, Outputs
+from siteatlas.lake.frames import write_frame
+from siteatlas.lake.lake import Files, Lake
+from siteatlas.lake.publish import Publisher, keep_all, keep_none, publishing
+from siteatlas.lake.run_record import RunRecord
+from siteatlas.lake.tables import TABLES
+from siteatlas.pipeline import Stage
+from siteatlas.spark.failures import first_cause, in_plain_words
+from siteatlas.storage.sources import Source
+
+Staged = dict[str, list[Files]]
+
+
+@dataclass
+class Runner:
+    lake: Lake
+    settings: Settings
+    spark: Callable[[], SparkSession]
+    """Called only when there is work, so that a skipped stage starts no JVM."""
+    force: bool = False
+    progress: Callable[[Stage, SparkSession], AbstractContextManager[object]] = lambda *_: (
+        nullcontext()
+    )
+
+    def run_all(
+        self, stages: Sequence[Stage], sources: Mapping[str, Sequence[Source]]
+    ) -> Iterator[RunRecord]:
+        """Run each stage that has input. `sources` is keyed by the name of an ingest stage."""
+        for stage in stages:
+            if stage.name in sources or (not stage.source and self.has_input(stage)):
+                yield self.run(stage, sources.get(stage.name, ()))
+
+    def run(self, stage: Stage, sources: Sequence[Source] = ()) -> RunRecord:
+        for tables in _requirements(stage):
+            self.lake.require_one_of(tables)
+        with publishing(self.lake, stage.name) as publisher:
+            record = RunRecord(stage.name, publisher.run, settings_json(stage, self.settings))
+            try:
+                with in_plain_words():
+                    if stage.source:
+                        self._ingest(stage, sources, publisher, record)
+                    else:
+                        self._derive(stage, publisher, record)
+            except Exception as error:
+                record.status, record.error = "failed", first_cause(error)
+                with suppress(OSError, UserError):  # What stopped the stage may stop this too.
+                    record.save(publisher)
+                raise
+            record.save(publisher)
+        return record
+
+    def has_input(self, stage: Stage) -> bool:
+        return all(any(map(self.lake.manifest, tables)) for tables in _requirements(stage))
+
+    def _derive(self, stage: Stage, publisher: Publisher, record: RunRecord) -> None:
+        inputs = fingerprints(stage, self.lake, self.settings)
+        published = [self.lake.manifest(table) for table in stage.writes]
+        if not self.force and all(old and old.fingerprints == inputs for old in published):
+            record.status = "unchanged"
+            publisher.tidy(stage.writes)
+            return
+        job = Job(stage, self.spark(), self.settings, self.lake, record.run, publisher.new_folder)
+        for table, files in self._build(job, record).items():
+            publisher.publish(table, files, keep=keep_none, fingerprints=inputs, notes=job.notes)
+
+    def _ingest(
+        self, stage: Stage, sources: Sequence[Source], publisher: Publisher, record: RunRecord
+    ) -> None:
+        inputs = fingerprints(stage, self.lake, self.settings)
+        ledger.roll_back(publisher, stage)
+        crawl = self.settings.ingest.crawl if "ingest" in stage.settings else None
+        before = ledger.read_before(self.lake, stage, crawl)
+        fresh = sources if self.force else ledger.new_or_changed(sources, before)
+        if not fresh:
+            record.status = "unchanged"
+            publisher.tidy(stage.writes)
+            return
+        job = IngestJob(
+            *(stage, self.spark(), self.settings, self.lake, record.run, publisher.new_folder),
+            sources=fresh,
+            ledger=before,
+            crawl=crawl,
+        )
+        staged = self._build(job, record)
+        whole = ledger.total(
+            account for files in staged[ledger.LEDGER] for account in ledger.accounts(files)
+        )
+        skipped = {f"skipped, {reason}": f"{n:,}" for reason, n in whole.skipped.most_common()}
+        record.notes = {"records": f"{whole.records:,}", **skipped, **job.notes}
+        ledger.refuse_if_mostly_rejected(whole, staged["rejects"], self.settings.ingest)
+        # The ledger goes last: until it does, the next run takes all this back.
+        for table in sorted(staged, key=lambda table: table == ledger.LEDGER):
+            publisher.publish(
+                table, staged[table], keep=keep_all, fingerprints=inputs, notes=job.notes
+            )
+
+    def _build(self, job: Job, record: RunRecord) -> Staged:
+        with self.progress(job.stage, job.spark):
+            try:
+                outputs: Outputs = import_module(job.stage.module).build(job)
+                staged = {table: _stage(job, table, outputs) for table in job.stage.writes}
+            finally:
+                job.spark.catalog.clearCache()
+        record.rows = {table: sum(part.rows for part in parts) for table, parts in staged.items()}
+        record.notes = job.notes
+        return staged
+
+
+def _requirements(stage: Stage) -> list[tuple[str, ...]]:
+    """Groups of tables. The lake must have one table of each."""
+    return [(table,) for table in stage.needs] or ([stage.uses] if stage.uses else [])
+
+
+def _stage(job: Job, table: str, outputs: Outputs) -> list[Files]:
+    output = outputs.get(table, ())
+    parts = [output] if isinstance(output, DataFrame | Files) else output
+    return [
+        part if isinstance(part, Files) else write_frame(part, TABLES[table], job.new_folder())
+        for part in parts
+    ]

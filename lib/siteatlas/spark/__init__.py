@@ -1,0 +1,1 @@
+"""The Spark session: finding Java, loading jars, and keeping the JVM out of sight."""

@@ -1,0 +1,94 @@
+"""The Spark properties that siteatlas sets, and why."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+from siteatlas.config import SparkSettings
+from siteatlas.errors import UserError
+from siteatlas.storage.settings import StorageSettings
+
+# Results depend on these, so they hold whatever the cluster's defaults are.
+REQUIRED = {
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+    "spark.sql.ansi.enabled": "true",
+}
+
+PREFERRED = {
+    "spark.sql.parquet.compression.codec": "zstd",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    # Manifests name every file, so there is no folder tree for a job to discover.
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000",
+    # Rows of page text are large: the default batch of 4,096 can fill a small heap.
+    "spark.sql.parquet.columnarReaderBatchSize": "1024",
+    "spark.cleaner.referenceTracking.cleanCheckpoints": "true",
+    # Spark writes to staging alone, so its output needs no second rename.
+    "spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version": "2",
+    "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
+}
+
+
+def launch_properties(settings: SparkSettings) -> dict[str, str]:
+    """What spark-submit would decide, for when the siteatlas command starts the JVM itself."""
+    properties = {
+        "spark.master": settings.master,
+        "spark.driver.memory": settings.driver_memory,
+        "spark.ui.showConsoleProgress": "false",
+    }
+    if settings.master.startswith("local"):
+        properties |= {
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.ui.enabled": "false",
+        }
+    return properties
+
+
+def sizing_properties(master: str) -> dict[str, str]:
+    """Spark's 200 shuffle partitions swamp one machine with tiny tasks."""
+    partitions = 2 * (os.cpu_count() or 1)
+    return {"spark.sql.shuffle.partitions": str(partitions)} if master.startswith("local") else {}
+
+
+def jar_properties(
+    settings: SparkSettings, packages: Sequence[str], scratch: Path
+) -> dict[str, str]:
+    if settings.jars:
+        return {"spark.jars": ",".join(local_jars(settings))}
+    if not packages:
+        return {}
+    # Without its own settings, Ivy would ask public repositories even on a closed network.
+    ivy = scratch / "ivysettings.xml"
+    ivy.write_text(
+        '<ivysettings><settings defaultResolver="central"/><resolvers>'
+        f'<ibiblio name="central" m2compatible="true" root={quoteattr(settings.repository)}/>'
+        "</resolvers></ivysettings>"
+    )
+    return {"spark.jars.packages": ",".join(packages), "spark.jars.ivySettings": str(ivy)}
+
+
+def local_jars(settings: SparkSettings) -> list[str]:
+    jars = []
+    for path in map(Path, settings.jars):
+        found = [path] if path.is_file() else sorted(path.glob("*.jar"))
+        if not found:
+            raise UserError(f"There is no jar at {path}, which spark.jars names.")
+        jars += [jar.as_uri() for jar in found]
+    return jars
+
+
+def s3_properties(storage: StorageSettings) -> dict[str, str]:
+    key, secret = storage.s3_access_key, storage.s3_secret_key
+    properties = {
+        "endpoint": storage.s3_endpoint,
+        "path.style.access": storage.s3_endpoint and "true",
+        "endpoint.region": storage.s3_region or (storage.s3_endpoint and "us-east-1"),
+        "access.key": key and key.get_secret_value(),
+        "secret.key": secret and secret.get_secret_value(),
+        "aws.credentials.provider": key and "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+    }
+    return {
+        f"spark.hadoop.fs.s3a.{name}": str(value) for name, value in properties.items() if value
+    }

@@ -1,0 +1,118 @@
+"""Starting the SparkSession, or joining the JVM that spark-submit started."""
+
+import atexit
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from py4j.protocol import Py4JJavaError
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from siteatlas import jars
+from siteatlas.config import Settings, SparkSettings
+from siteatlas.errors import UserError
+from siteatlas.lake.lake import Lake
+from siteatlas.pipeline import Stage
+from siteatlas.spark import properties
+from siteatlas.spark.failures import first_cause
+from siteatlas.spark.java import java_home
+
+
+def packages_for(stages: Sequence[Stage], settings: Settings, lake: Lake) -> list[str]:
+    sections = [settings.section(name) for stage in stages for name in stage.settings]
+    packages = {package for section in sections for package in section.packages()}
+    return sorted(packages | ({jars.HADOOP_AWS} if lake.root.kind == "s3" else set()))
+
+
+def start_session(
+    settings: Settings, packages: Sequence[str] = (), name: str = "siteatlas", verbose: bool = False
+) -> SparkSession:
+    if running := SparkSession.getActiveSession():
+        return running
+    scratch = Path(tempfile.mkdtemp(prefix="siteatlas-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    jar_properties = properties.jar_properties(settings.spark, packages, scratch)
+    chosen = {key: _spelled(value) for key, value in settings.spark.conf.items()}
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # spark-submit sets it.
+        launch = properties.launch_properties(settings.spark) | jar_properties | chosen
+        _launch_jvm(launch, None if verbose else scratch / "jvm.log")
+    SparkContext._ensure_initialized()
+    conf = SparkConf()
+    defaults = {
+        "spark.app.name": name,
+        "spark.log.level": "INFO" if verbose else "ERROR",
+        **properties.PREFERRED,
+        **properties.sizing_properties(conf.get("spark.master", "local")),
+        **properties.s3_properties(settings.storage),
+        **{key: value for key, value in jar_properties.items() if key == "spark.jars.ivySettings"},
+        **chosen,
+    }
+    for key, value in defaults.items():
+        conf.setIfMissing(key, value)
+    conf.setAll(list(properties.REQUIRED.items()))
+    spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    for package in packages:
+        _ensure_loaded(spark, package, settings.spark)
+    return spark
+
+
+def _spelled(value: str | bool) -> str:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _launch_jvm(launch: dict[str, str], log: Path | None) -> None:
+    """Start it with its chatter in a log, from which a failure to start is explained."""
+    os.environ["JAVA_HOME"] = str(java_home())
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    if launch["spark.master"].startswith("local"):
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    conf = SparkConf(loadDefaults=False).setAll(list(launch.items()))
+    output = log.open("w") if log else sys.__stderr__
+    try:
+        gateway = launch_gateway(conf, {"stdout": output, "stderr": output})  # type: ignore[no-untyped-call]
+    except PySparkRuntimeError as error:
+        raise UserError(_why_not_started(log.read_text() if log else "")) from error
+    SparkContext._ensure_initialized(gateway=gateway)
+
+
+def _why_not_started(log: str) -> str:
+    if unresolved := re.search(r"\[(?:unresolved dependency|download failed): ([^,\]]+)", log):
+        return _cannot_load(unresolved[1])
+    errors = [line for line in log.splitlines() if re.search(r"Error|Exception|Invalid", line)]
+    return f"Spark did not start: {errors[0].rstrip('.') if errors else 'see its log above'}."
+
+
+def _cannot_load(detail: str) -> str:
+    return (
+        f"Spark could not load a jar ({detail}); set spark.repository to a Maven repository "
+        "that has it, or spark.jars to local copies."
+    )
+
+
+def _ensure_loaded(spark: SparkSession, package: str, settings: SparkSettings) -> None:
+    """Add a package to a JVM that spark-submit started without --packages."""
+    if _has_class(spark, jars.WITNESS_CLASS[package]):
+        return
+    try:
+        for jar in properties.local_jars(settings) or [f"ivy://{package}"]:
+            spark._jsparkSession.sessionState().resourceLoader().addJar(jar)
+    except Exception as error:
+        raise UserError(_cannot_load(first_cause(error))) from error
+    if not _has_class(spark, jars.WITNESS_CLASS[package]):
+        raise UserError(_cannot_load(f"{package} is not among spark.jars"))
+
+
+def _has_class(spark: SparkSession, name: str) -> bool:
+    assert spark._jvm is not None
+    try:
+        spark._jvm.Thread.currentThread().getContextClassLoader().loadClass(name)
+    except Py4JJavaError:
+        return False
+    return True

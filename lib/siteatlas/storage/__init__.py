@@ -1,0 +1,1 @@
+"""Files on a local disk, S3, HDFS or HTTP, behind one interface."""

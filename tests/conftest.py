@@ -1,0 +1,66 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from siteatlas import jars
+from siteatlas.config import load_settings
+from siteatlas.spark.session import start_session
+from tests.atlas import FAST_SPARK, Atlas
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# Tests reach nothing but loopback.
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--heavy", action="store_true", help="also run the tests marked heavy")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--heavy"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("heavy")])
+        items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_config_folder(tmp_path_factory):
+    """Keeps the visitor key of tests apart from the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        yield
+
+
+def shared(name):
+    if not (SHARED / name).is_dir():
+        pytest.skip(f"../shared/{name}, with the real data and its tools, is absent")
+    return SHARED / name
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    return shared("data")
+
+
+@pytest.fixture(scope="session")
+def shared_tools():
+    return shared("tools")
+
+
+@pytest.fixture(scope="session")
+def spark():
+    session = start_session(load_settings(None, {"spark.conf": FAST_SPARK}), [jars.GRAPHFRAMES])
+    yield session
+    session.stop()
+
+
+@pytest.fixture(scope="session")
+def new_atlas(spark, tmp_path_factory):
+    """Makes an empty lake whose commands run in the shared Spark session."""
+    return lambda: Atlas(tmp_path_factory.mktemp("lake"))
+
+
+@pytest.fixture
+def atlas(new_atlas):
+    return new_atlas()
