@@ -1,5 +1,6 @@
 """From the bytes of an HTML page to everything that the stages want of it, in one parse."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -7,16 +8,15 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from siteatlas.web.language import language_of
-from siteatlas.web.limits import check_nesting
+from siteatlas.web.limits import MAX_DEPTH, MAX_LINKS, check_nesting
 from siteatlas.web.links import Link, PageLinks, read_links
 from siteatlas.web.metadata import published_at, read_json_ld, read_microdata, useful_meta
 from siteatlas.web.sites import SiteRules
 from siteatlas.web.text import lay_out, one_line, text_of
 from siteatlas.web.urls import normalise_url
 
-MAX_LINKS = 50_000
-MAX_DEPTH = 10_000
 _MAX_TITLE_LENGTH = 1_000
+_KEYWORD_GAP = re.compile("[,;，；、]")
 _NO_RULES = SiteRules()
 
 
@@ -27,7 +27,7 @@ class Page:
     language: str | None = None
     title: str | None = None
     description: str | None = None
-    keywords: str | None = None
+    keywords: list[str] = field(default_factory=list)
     author: str | None = None
     published_at: datetime | None = None
     text: str = ""
@@ -92,7 +92,7 @@ def assemble_page(
         language=language_of(f"{title}\n{description or ''}\n{text}", declared),
         title=title or None,
         description=description,
-        keywords=meta.get("keywords"),
+        keywords=list(filter(None, map(str.strip, _KEYWORD_GAP.split(meta.get("keywords", ""))))),
         author=meta.get("author") or meta.get("dc.creator") or meta.get("article:author"),
         published_at=published_at(meta, json_ld + microdata),
         text=text,

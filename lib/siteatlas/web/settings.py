@@ -1,7 +1,12 @@
 """Settings for what counts as one site."""
 
-from siteatlas.section import Section
+from siteatlas.section import File, Section
 
 
 class SiteSettings(Section):
     """What counts as one site."""
+
+    rules: File | None = None
+    """A file of lines such as "fold MIRROR SITE", "split HOST DEPTH" and "blacklist SITE"."""
+    blacklist: File | None = None
+    """A file of sites, one a line, that the graph leaves out, along with the hosts below them."""

@@ -4,17 +4,24 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import Any
+from typing import TypeVar
 
 from publicsuffixlist import PublicSuffixList
 
+from siteatlas.errors import UserError
+from siteatlas.storage.settings import StorageSettings
+from siteatlas.web.rule_files import Row, read_rows
+from siteatlas.web.settings import SiteSettings
 from siteatlas.web.urls import authority_of, normalise_url
+
+Value = TypeVar("Value")
 
 _MAX_HOST_LENGTH = 253
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]+\.)*[a-z0-9][a-z0-9_-]*")
 _IP_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|\[.*\]")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:/|$))")
 _PORT = re.compile(r":\d+$")
+_DOTTED_NAME = re.compile(r"[\w*]\.[^\W\d]{2}|\d\.\d+\.\d+\.\d")
 
 
 def site_of(url_or_host: str) -> str | None:
@@ -43,8 +50,25 @@ class SiteRules:
     blacklist: frozenset[str] = frozenset()
 
     @classmethod
-    def load(cls, settings: Any) -> "SiteRules":
-        return cls()
+    def load(cls, settings: SiteSettings, storage: StorageSettings | None = None) -> "SiteRules":
+        """Read the files that the settings name."""
+        folds: dict[str, str] = {}
+        splits: dict[str, int] = {}
+        listed = read_rows(settings.blacklist, storage, lambda words: _names_a_host(words[:1]))
+        blacklist = {_blacklisted(row, row.words[0]) for row in listed}
+        for row in read_rows(settings.rules, storage, lambda words: _names_a_host(words[:2])):
+            match [word.lower() for word in row.words]:
+                case ["fold", mirror, site]:
+                    folds[_rule_key(row, mirror)] = _host(row, site)
+                case ["split", host]:
+                    splits[_rule_key(row, host)] = 1
+                case ["split", host, depth] if re.fullmatch(r"\d(?:\.0+)?", depth):
+                    splits[_rule_key(row, host)] = int(depth[0])
+                case ["blacklist", site]:
+                    blacklist.add(_blacklisted(row, site))
+                case _:
+                    raise row.error("is not fold MIRROR SITE, split HOST DEPTH or blacklist SITE")
+        return cls(_followed_to_the_end(folds), splits, frozenset(blacklist))
 
     def site(self, url_or_host: str) -> str | None:
         """The site that a URL or a host name belongs to."""
@@ -57,14 +81,55 @@ class SiteRules:
         host = _site_of_authority(authority)
         if host is None or not (self.folds or self.splits):
             return host
-        host = next((self.folds[key] for key in _patterns(host) if key in self.folds), host)
-        depth = next((self.splits[key] for key in _patterns(host) if key in self.splits), 0)
-        return "/".join([host, *_folders(path)[:depth]])
+        host = _covering(self.folds, host) or host
+        depth = _covering(self.splits, host)
+        return "/".join([host, *_folders(path)[:depth]]) if depth else host
 
     def is_blacklisted(self, site: str) -> bool:
         """Whether the blacklist names this site, its host, or a domain above it."""
         host = site.partition("/")[0]
         return not self.blacklist.isdisjoint([site, host, *_parents(host)])
+
+
+def _names_a_host(words: list[str]) -> bool:
+    return any(map(_DOTTED_NAME.search, words))
+
+
+def _host(row: Row, word: str) -> str:
+    url = _as_url(word)
+    host = url and _site_of_authority(authority_of(url))
+    if not url or not host or not url.endswith(f"{authority_of(url)}/"):
+        raise row.error(f"has {word} in place of a host name")
+    return host
+
+
+def _rule_key(row: Row, word: str) -> str:
+    return f"*.{_host(row, word[2:])}" if word.startswith("*.") else _host(row, word)
+
+
+def _blacklisted(row: Row, word: str) -> str:
+    """A host, or a host and the path that `split` made a site of."""
+    url = _as_url(word.removeprefix("*."))
+    host = url and _site_of_authority(authority_of(url))
+    if not url or not host:
+        raise row.error(f"has {word} in place of a site")
+    return "/".join([host, *_folders(url.split("/", 3)[3])])
+
+
+def _followed_to_the_end(folds: dict[str, str]) -> dict[str, str]:
+    """A mirror of a mirror folds into the site at the end of the chain."""
+    ends = {}
+    for mirror, site in folds.items():
+        chain = [mirror]
+        while (following := _covering(folds, site) or site) != site:
+            if site in chain:
+                raise UserError(
+                    f"The site rules fold {' into '.join([*chain, site])}, in a circle."
+                )
+            chain.append(site)
+            site = following
+        ends[mirror] = site
+    return ends
 
 
 def _as_url(url_or_host: str) -> str | None:
@@ -97,9 +162,10 @@ def _parents(host: str) -> Iterator[str]:
         yield host
 
 
-def _patterns(host: str) -> list[str]:
-    """The rule keys that cover a host, the most specific first."""
-    return [host, *(f"*.{parent}" for parent in _parents(host))]
+def _covering(rules: Mapping[str, Value], host: str) -> Value | None:
+    """The value of the most specific rule that covers a host."""
+    keys = [host, *(f"*.{parent}" for parent in _parents(host))]
+    return next((rules[key] for key in keys if key in rules), None)
 
 
 def _folders(path: str) -> list[str]:

@@ -35,12 +35,16 @@ def authority_of(normal_url: str) -> str:
     return normal_url.split("/", 3)[2]
 
 
+def origin_of(normal_url: str) -> str:
+    return "/".join(normal_url.split("/", 3)[:3])
+
+
 class LinkResolver:
     """`normalise_url` for the many links of one page."""
 
     def __init__(self, normal_base: str) -> None:
         self._base = normal_base
-        self._origin = "/".join(normal_base.split("/", 3)[:3])
+        self._origin = origin_of(normal_base)
 
     def resolve(self, href: str) -> str | None:
         if normal := _ALREADY_NORMAL.fullmatch(href):

@@ -14,6 +14,7 @@ _CAPTURE = (
     Column("warc_file", TEXT, "The archive. For a member of a WACZ, it starts with the WACZ."),
     Column("warc_offset", COUNT, "Where the record starts in that archive."),
 )
+_DIGEST = Column("payload_digest", TEXT, "Hash of the body, by which a revisit finds its original.")
 
 PAGES = Table(
     "pages",
@@ -22,6 +23,8 @@ PAGES = Table(
         *_CAPTURE,
         DOMAIN,
         Column("record_type", TEXT, "The record's WARC-Type; response for ARC."),
+        Column("media_type", TEXT, "text/html, unless it is XHTML, a WET text or a document."),
+        _DIGEST,
         Column("language", TEXT, "ISO 639-1 code of the text."),
         Column("title", TEXT, "The page's title."),
         Column("description", TEXT, "Its meta description."),
@@ -45,13 +48,24 @@ REDIRECTS = Table(
     "capture that redirects",
     [
         *_CAPTURE,
+        Column("status", COUNT, "The HTTP status: 301, 302, 303, 307 or 308."),
         Column("target_url", TEXT, "Where it sends the client."),
         Column("target_site", TEXT, "The site of that URL."),
     ],
     partition="crawl",
 )
 
-REVISITS = Table("revisits", "revisit record", [*_CAPTURE], partition="crawl")
+REVISITS = Table(
+    "revisits",
+    "revisit of a page, which is in pages too once its original is in the lake",
+    [
+        *_CAPTURE,
+        _DIGEST,
+        Column("original_url", TEXT, "The URL of the capture that it repeats."),
+        Column("original_fetched_at", TIME, "The time of that capture, if the record gives it."),
+    ],
+    partition="crawl",
+)
 
 LISTED_LINKS = Table(
     "listed_links",

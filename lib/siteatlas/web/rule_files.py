@@ -1,0 +1,40 @@
+"""The user's files of site rules and of blacklisted sites, as rows of words."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import dropwhile
+
+from w3lib.encoding import html_to_unicode
+
+from siteatlas.errors import UserError
+from siteatlas.storage.location import Location
+from siteatlas.storage.settings import StorageSettings
+from siteatlas.storage.sources import Source
+
+_COMMENT = re.compile(r"(?:^|[\s\"])#.*")
+_WORD = re.compile(r"[^\s,;|\"']+")
+
+
+@dataclass(frozen=True)
+class Row:
+    file: str
+    line: int
+    words: list[str]
+
+    def error(self, problem: str) -> UserError:
+        return UserError(f'Line {self.line} of {self.file}, "{" ".join(self.words)}", {problem}.')
+
+
+def read_rows(
+    file: str | None, storage: StorageSettings | None, is_data: Callable[[list[str]], bool]
+) -> list[Row]:
+    """The rows from the first that holds data on. What is above it is a title or a header."""
+    if file is None:
+        return []
+    with Source(Location.of(file, storage)).open() as stream:
+        _, text = html_to_unicode(None, stream.read())
+    lines = (_WORD.findall(_COMMENT.sub("", line)) for line in text.splitlines())
+    rows = [Row(file, number, words) for number, words in enumerate(lines, 1) if words]
+    # A file with no data at all is read whole, so that its first line gets the complaint.
+    return list(dropwhile(lambda row: not is_data(row.words), rows)) or rows
