@@ -5,8 +5,10 @@ import pytest
 
 from siteatlas import jars
 from siteatlas.config import load_settings
+from siteatlas.demo.sample import write_sample
 from siteatlas.spark.session import start_session
-from tests.atlas import FAST_SPARK, Atlas
+from siteatlas.storage.location import Location
+from tests.atlas import FAST_SPARK, Atlas, run_flags
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -22,6 +24,14 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--heavy"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("heavy")])
         items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -64,3 +74,19 @@ def new_atlas(spark, tmp_path_factory):
 @pytest.fixture
 def atlas(new_atlas):
     return new_atlas()
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The demo's input: warc/DAY/, logs/DAY/ and towns.mmdb."""
+    folder = tmp_path_factory.mktemp("sample")
+    write_sample(Location.of(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_atlas(new_atlas, sample):
+    """The whole pipeline's lake for that input. Tests that change a lake take a copy."""
+    atlas = new_atlas()
+    atlas.run("run", *run_flags(sample))
+    return atlas

@@ -3,14 +3,17 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-CAPTURE_KEY = ["crawl", "warc_file", "warc_offset", "url"]
+CAPTURE_KEY = ["crawl", "warc_file", "warc_offset", "url", "fetched_at"]
 """The columns that identify one row of pages or redirects."""
 
 
 def latest_captures(captures: DataFrame) -> DataFrame:
     """The CAPTURE_KEY of each URL's latest capture. It reads and shuffles narrow columns alone."""
-    newest = F.max(F.struct("fetched_at", *CAPTURE_KEY))
-    return captures.groupBy("url").agg(newest.alias("newest")).select("newest.*").drop("fetched_at")
+    # One fetch can be in a WARC, and again in the WAT and WET that each hold a part of it.
+    record_type = F.col("record_type") if "record_type" in captures.columns else F.lit("response")
+    is_whole = ~record_type.isin("metadata", "conversion")
+    newest = F.max(F.struct("fetched_at", is_whole, F.struct(*CAPTURE_KEY).alias("key")))
+    return captures.groupBy("url").agg(newest.alias("newest")).select("newest.key.*")
 
 
 def from_latest(derived: DataFrame, captures: DataFrame) -> DataFrame:
@@ -18,4 +21,6 @@ def from_latest(derived: DataFrame, captures: DataFrame) -> DataFrame:
 
     Derive small rows from the pages first, with their CAPTURE_KEY, so that no text is shuffled.
     """
-    return derived.join(latest_captures(captures), CAPTURE_KEY, "semi")
+    latest = latest_captures(captures).select(F.struct(*CAPTURE_KEY).alias("_latest"))
+    # Compared as structs, in which a missing time equals a missing time.
+    return derived.join(latest, F.struct(*CAPTURE_KEY) == F.col("_latest"), "semi")

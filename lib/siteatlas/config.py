@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 from pydantic_core import ErrorDetails
 
 from siteatlas.errors import UserError
@@ -28,6 +28,19 @@ from siteatlas.storage.settings import StorageSettings
 from siteatlas.web.settings import SiteSettings
 
 
+def _flattened(table: Any, prefix: str = "") -> Any:
+    """TOML reads an unquoted spark.a.b as tables within tables."""
+    if not isinstance(table, dict):
+        return table
+    flat = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= _flattened(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = str(value).lower() if isinstance(value, bool) else value
+    return flat
+
+
 class SparkSettings(Section):
     """The Spark session. Under spark-submit, its own flags and profile come first."""
 
@@ -39,8 +52,8 @@ class SparkSettings(Section):
     """Local jars, or folders of them, to load in place of any download."""
     repository: str = "https://maven.example/central"
     """The one Maven repository that jars are resolved from."""
-    conf: dict[str, str | bool] = {}  # noqa: RUF012 (pydantic copies defaults)
-    """Any other Spark properties, such as { "spark.sql.shuffle.partitions" = 64 }."""
+    conf: Annotated[dict[str, str], BeforeValidator(_flattened)] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """Any other Spark properties, such as { spark.sql.shuffle.partitions = 64 }."""
 
 
 class PageSettings(Section):
@@ -104,12 +117,20 @@ def _read_toml(file: Path) -> dict[str, Any]:
         raise UserError(f"Cannot read the settings file {file}: {error.strerror}.") from error
     except ValueError as error:
         raise UserError(f"The settings file {file} is not TOML in UTF-8: {error}.") from error
+    sections = _with_plain_keys(document, file)
     return {
-        _plain(name): {_plain(key): value for key, value in section.items()}
-        if isinstance(section, dict)
-        else section
-        for name, section in document.items()
+        name: _with_plain_keys(keys, file) if isinstance(keys, dict) else keys
+        for name, keys in sections.items()
     }
+
+
+def _with_plain_keys(table: dict[str, Any], file: Path) -> dict[str, Any]:
+    plain: dict[str, Any] = {}
+    for key, value in table.items():
+        if _plain(key) in plain:
+            raise UserError(f"The settings file {file} sets {_plain(key)} twice.")
+        plain[_plain(key)] = value
+    return plain
 
 
 def _plain(key: str) -> str:

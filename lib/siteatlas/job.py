@@ -11,7 +11,6 @@ from pyspark import SparkFiles
 from pyspark.sql import DataFrame, SparkSession
 
 from siteatlas.config import Settings
-from siteatlas.errors import UserError
 from siteatlas.lake.frames import literal_url, read_frame
 from siteatlas.lake.lake import Files, Lake
 from siteatlas.lake.tables import TABLES
@@ -57,8 +56,8 @@ class Job:
             crawl = self.settings.pages.crawl
         if crawl is None or TABLES[name].partition != "crawl":
             return self.frame(self.lake.files(name))
-        self._check_crawl(crawl)
-        return self.frame(self.lake.files(name, crawl))
+        self.lake.require_crawl(crawl)
+        return self.frame(self.lake.files(name, lambda file: file.partition == crawl))
 
     def has(self, table: str) -> bool:
         """Whether the table has any rows. It costs no Spark job."""
@@ -97,16 +96,6 @@ class Job:
         """A note from the manifest of a table: by default, the first that this stage writes."""
         manifest = self.lake.manifest(table or self.stage.writes[0])
         return manifest.notes.get(name) if manifest else None
-
-    def crawls(self) -> list[str]:
-        """The names of the lake's crawls."""
-        by_crawl = [name for name, table in TABLES.items() if table.partition == "crawl"]
-        manifests = filter(None, map(self.lake.manifest, by_crawl))
-        return sorted({crawl for manifest in manifests for crawl in manifest.partitions})
-
-    def _check_crawl(self, crawl: str) -> None:
-        if crawl not in (known := self.crawls()):
-            raise UserError(f"The lake has no crawl {crawl}; it has {', '.join(known) or 'none'}.")
 
     def _spark_scratch(self) -> str:
         # Spark serves shipped files from where they lie, and clears this folder when it stops.

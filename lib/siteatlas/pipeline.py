@@ -3,6 +3,7 @@
 Airflow imports this module in an environment of its own, so it uses the standard library alone.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 
@@ -26,6 +27,14 @@ class Stage:
     @property
     def reads(self) -> tuple[str, ...]:
         return self.needs + self.uses
+
+    @property
+    def requirements(self) -> list[tuple[str, ...]]:
+        """Groups of tables. A lake must have one table of each."""
+        return [(table,) for table in self.needs] or ([self.uses] if self.uses else [])
+
+    def can_run_with(self, tables: Collection[str]) -> bool:
+        return all(any(table in tables for table in group) for group in self.requirements)
 
     @property
     def job_file(self) -> str:

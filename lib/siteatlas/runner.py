@@ -10,11 +10,12 @@ from pyspark.sql import DataFrame, SparkSession
 from siteatlas.config import Settings
 from siteatlas.errors import UserError
 from siteatlas.fingerprints import fingerprints, settings_json
-from siteatlas.ingest import ledger
+from siteatlas.ingest import accounting
 from siteatlas.ingest.job import IngestJob
 from siteatlas.job import Job, Outputs
 from siteatlas.lake.frames import write_frame
 from siteatlas.lake.lake import Files, Lake
+from siteatlas.lake.ledger import LEDGER, roll_back
 from siteatlas.lake.publish import Publisher, keep_all, keep_none, publishing
 from siteatlas.lake.run_record import RunRecord
 from siteatlas.lake.tables import TABLES
@@ -45,7 +46,7 @@ class Runner:
                 yield self.run(stage, sources.get(stage.name, ()))
 
     def run(self, stage: Stage, sources: Sequence[Source] = ()) -> RunRecord:
-        for tables in _requirements(stage):
+        for tables in stage.requirements:
             self.lake.require_one_of(tables)
         with publishing(self.lake, stage.name) as publisher:
             record = RunRecord(stage.name, publisher.run, settings_json(stage, self.settings))
@@ -64,7 +65,7 @@ class Runner:
         return record
 
     def has_input(self, stage: Stage) -> bool:
-        return all(any(map(self.lake.manifest, tables)) for tables in _requirements(stage))
+        return stage.can_run_with(self.lake.manifests())
 
     def _derive(self, stage: Stage, publisher: Publisher, record: RunRecord) -> None:
         inputs = fingerprints(stage, self.lake, self.settings)
@@ -81,10 +82,10 @@ class Runner:
         self, stage: Stage, sources: Sequence[Source], publisher: Publisher, record: RunRecord
     ) -> None:
         inputs = fingerprints(stage, self.lake, self.settings)
-        ledger.roll_back(publisher, stage)
+        roll_back(publisher, stage)
         crawl = self.settings.ingest.crawl if "ingest" in stage.settings else None
-        before = ledger.read_before(self.lake, stage, crawl)
-        fresh = sources if self.force else ledger.new_or_changed(sources, before)
+        before = accounting.read_before(self.lake, stage, crawl)
+        fresh = sources if self.force else accounting.new_or_changed(sources, before)
         if not fresh:
             record.status = "unchanged"
             publisher.tidy(stage.writes)
@@ -96,14 +97,14 @@ class Runner:
             crawl=crawl,
         )
         staged = self._build(job, record)
-        whole = ledger.total(
-            account for files in staged[ledger.LEDGER] for account in ledger.accounts(files)
+        whole = accounting.total(
+            account for files in staged[LEDGER] for account in accounting.accounts(files)
         )
         skipped = {f"skipped, {reason}": f"{n:,}" for reason, n in whole.skipped.most_common()}
         record.notes = {"records": f"{whole.records:,}", **skipped, **job.notes}
-        ledger.refuse_if_mostly_rejected(whole, staged["rejects"], self.settings.ingest)
+        accounting.refuse_if_mostly_rejected(whole, staged["rejects"], self.settings.ingest)
         # The ledger goes last: until it does, the next run takes all this back.
-        for table in sorted(staged, key=lambda table: table == ledger.LEDGER):
+        for table in sorted(staged, key=lambda table: table == LEDGER):
             publisher.publish(
                 table, staged[table], keep=keep_all, fingerprints=inputs, notes=job.notes
             )
@@ -118,11 +119,6 @@ class Runner:
         record.rows = {table: sum(part.rows for part in parts) for table, parts in staged.items()}
         record.notes = job.notes
         return staged
-
-
-def _requirements(stage: Stage) -> list[tuple[str, ...]]:
-    """Groups of tables. The lake must have one table of each."""
-    return [(table,) for table in stage.needs] or ([stage.uses] if stage.uses else [])
 
 
 def _stage(job: Job, table: str, outputs: Outputs) -> list[Files]:

@@ -3,11 +3,12 @@
 A field's docstring is its help text and its comment in conf/siteatlas.toml.
 """
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 from pydantic_core import CoreSchema, core_schema
 
 
@@ -36,8 +37,13 @@ class File(str):
         return cls((folder / Path(name).expanduser()).absolute())
 
 
-# A crawl's name becomes a folder's name.
-CrawlName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$")]
+def _folder_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name):
+        raise ValueError("a crawl's name has up to 100 ASCII letters, digits, dots and dashes")
+    return name
+
+
+CrawlName = Annotated[str, AfterValidator(_folder_name)]
 
 
 class Section(BaseModel):

@@ -21,7 +21,7 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
         "--lake",
         metavar="DIR",
         default=os.environ.get("SITEATLAS_LAKE", "lake"),
-        help="The folder of tables (default: $SITEATLAS_LAKE, or ./lake).",
+        help="The folder of tables, by default $SITEATLAS_LAKE or ./lake (now: %(default)s).",
     )
     common.add_argument("--config", metavar="FILE", type=Path, help="A TOML file of settings.")
     common.add_argument(
@@ -59,6 +59,19 @@ def settings_from(args: argparse.Namespace) -> Settings:
 
 def open_lake(args: argparse.Namespace, settings: Settings) -> Lake:
     return Lake.open(args.lake, settings.storage)
+
+
+def site_named(name: str, settings: Settings) -> str:
+    """The site that a user means by a host name or a URL."""
+    from siteatlas.web.sites import SiteRules  # Loaded only by the commands that take a site.
+
+    return SiteRules.load(settings.sites, settings.storage).site(name) or name
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
 
 
 def _options(flag: Flag, field: FieldInfo) -> dict[str, Any]:

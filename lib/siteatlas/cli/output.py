@@ -1,9 +1,12 @@
 """Tables and text on standard output."""
 
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -14,6 +17,24 @@ from siteatlas.reports.formats import as_text
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPED_WIDTH = 10_000
+
+
+@contextmanager
+def output(file: Path | None) -> Iterator[TextIO]:
+    """Standard output, or a file that appears only once it is whole."""
+    if file is None:
+        yield sys.stdout
+        return
+    draft = file.with_name(f".{file.name}.draft")
+    # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
+    encoding = "utf-8-sig" if file.suffix.lower() == ".csv" else "utf-8"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("w", encoding=encoding, newline="") as stream:
+            yield stream
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def show(*items: RenderableType) -> None:

@@ -1,6 +1,6 @@
 """Reading a lake: which tables it has, and which files they are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from siteatlas import pipeline
 from siteatlas.errors import UserError
-from siteatlas.lake.manifest import Manifest, read_manifest
+from siteatlas.lake.manifest import DataFile, Manifest, read_manifest
 from siteatlas.lake.schema import Table
 from siteatlas.lake.tables import TABLES
 from siteatlas.storage.location import Location
@@ -69,11 +69,20 @@ class Lake:
     def manifests(self) -> dict[str, Manifest]:
         return {table: found for table in TABLES if (found := self.manifest(table))}
 
-    def files(self, table: str, partition: str | None = None) -> Files:
+    def files(self, table: str, wanted: Callable[[DataFile], bool] | None = None) -> Files:
         """The published files of a table. There are none if it does not exist."""
         manifest = self.manifest(table) or Manifest()
-        wanted = [file for file in manifest.files if partition in (None, file.partition)]
-        return Files(TABLES[table], self.root / table, {file.path: file.rows for file in wanted})
+        rows = {file.path: file.rows for file in filter(wanted, manifest.files)}
+        return Files(TABLES[table], self.root / table, rows)
+
+    def crawls(self) -> list[str]:
+        by_crawl = [name for name, table in TABLES.items() if table.partition == "crawl"]
+        manifests = filter(None, map(self.manifest, by_crawl))
+        return sorted({crawl for manifest in manifests for crawl in manifest.partitions})
+
+    def require_crawl(self, crawl: str) -> None:
+        if crawl not in (known := self.crawls()):
+            raise UserError(f"The lake has no crawl {crawl}; it has {', '.join(known) or 'none'}.")
 
     def require_one_of(self, tables: Sequence[str]) -> None:
         if not any(self.manifest(table) for table in tables):

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Literal
 
+import pyspark
+
 from siteatlas import __version__
 from siteatlas.lake.publish import Publisher, keep_all
 from siteatlas.lake.tables.records import RUNS
@@ -28,7 +30,7 @@ class RunRecord:
         self.seconds = (datetime.now(UTC) - self.started_at).total_seconds()
         versions = {
             "siteatlas": __version__,
-            "pyspark": version("pyspark"),
+            "pyspark": pyspark.__version__,
             "graphframes": version("graphframes-py"),
             "python": platform.python_version(),
         }

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 Row = dict[str, Any]
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"(?![+-][\d.]*\Z)(?:\s*[=+\-@＝＋－＠]|\t)")
 
 
 def each_row(batches: Iterable[pa.RecordBatch]) -> Iterator[Row]:

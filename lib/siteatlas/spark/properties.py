@@ -57,8 +57,6 @@ def jar_properties(
 ) -> dict[str, str]:
     if settings.jars:
         return {"spark.jars": ",".join(local_jars(settings))}
-    if not packages:
-        return {}
     # Without its own settings, Ivy would ask public repositories even on a closed network.
     ivy = scratch / "ivysettings.xml"
     ivy.write_text(

@@ -39,7 +39,7 @@ def start_session(
     scratch = Path(tempfile.mkdtemp(prefix="siteatlas-"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     jar_properties = properties.jar_properties(settings.spark, packages, scratch)
-    chosen = {key: _spelled(value) for key, value in settings.spark.conf.items()}
+    chosen = settings.spark.conf
     if "PYSPARK_GATEWAY_PORT" not in os.environ:  # spark-submit sets it.
         launch = properties.launch_properties(settings.spark) | jar_properties | chosen
         _launch_jvm(launch, None if verbose else scratch / "jvm.log")
@@ -47,6 +47,7 @@ def start_session(
     conf = SparkConf()
     defaults = {
         "spark.app.name": name,
+        "spark.sql.warehouse.dir": (scratch / "warehouse").as_uri(),  # Or it lands in the cwd.
         "spark.log.level": "INFO" if verbose else "ERROR",
         **properties.PREFERRED,
         **properties.sizing_properties(conf.get("spark.master", "local")),
@@ -59,12 +60,8 @@ def start_session(
     conf.setAll(list(properties.REQUIRED.items()))
     spark = SparkSession.builder.config(conf=conf).getOrCreate()
     for package in packages:
-        _ensure_loaded(spark, package, settings.spark)
+        ensure_loaded(spark, package, settings.spark)
     return spark
-
-
-def _spelled(value: str | bool) -> str:
-    return str(value).lower() if isinstance(value, bool) else value
 
 
 def _launch_jvm(launch: dict[str, str], log: Path | None) -> None:
@@ -96,8 +93,8 @@ def _cannot_load(detail: str) -> str:
     )
 
 
-def _ensure_loaded(spark: SparkSession, package: str, settings: SparkSettings) -> None:
-    """Add a package to a JVM that spark-submit started without --packages."""
+def ensure_loaded(spark: SparkSession, package: str, settings: SparkSettings) -> None:
+    """Add a package to a running JVM, such as one that spark-submit started without it."""
     if _has_class(spark, jars.WITNESS_CLASS[package]):
         return
     try:

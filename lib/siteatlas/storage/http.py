@@ -1,8 +1,8 @@
 """A download as a seekable file that resumes where its connection dropped."""
 
 import io
-import time
 from functools import cache
+from time import sleep
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from siteatlas import __version__
@@ -97,7 +97,7 @@ class _Download(io.RawIOBase):
                         f"Gave up on {self._url} after {failures + 1} tries: {error}."
                     ) from error
                 backoff = self._settings.http_backoff_seconds * 2**failures
-                time.sleep(min(max(backoff, getattr(error, "wait", 0)), _LONGEST_WAIT))
+                sleep(min(max(backoff, getattr(error, "wait", 0)), _LONGEST_WAIT))
                 failures += 1
 
     def _read(self, most: int) -> bytes:

@@ -84,7 +84,9 @@ def _source(location: Location, info: dict[str, Any], *, named: bool) -> Source:
 def _listed(listing: Location) -> Iterator[Location]:
     try:
         with Source(listing).open() as stream:
-            content = gzip.open(stream) if listing.name.lower().endswith(".gz") else stream
+            content = (
+                gzip.GzipFile(fileobj=stream) if listing.name.lower().endswith(".gz") else stream
+            )
             lines = io.TextIOWrapper(content, encoding="utf-8-sig").readlines()
     except (UnicodeError, OSError, EOFError) as error:
         raise UserError(f"{listing} is not a list of paths in UTF-8: {error}.") from error

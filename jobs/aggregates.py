@@ -1,0 +1,11 @@
+"""Find hubs, authorities and named communities of sites.
+
+spark-submit jobs/aggregates.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["aggregates", *sys.argv[1:]]))

@@ -1,0 +1,11 @@
+"""Compare the aggregates of two crawls.
+
+spark-submit jobs/changes.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["changes", *sys.argv[1:]]))

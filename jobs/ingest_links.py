@@ -1,0 +1,11 @@
+"""Read ready link lists.
+
+spark-submit jobs/ingest_links.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["ingest-links", *sys.argv[1:]]))

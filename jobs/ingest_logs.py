@@ -1,0 +1,11 @@
+"""Read access logs into hits.
+
+spark-submit jobs/ingest_logs.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["ingest-logs", *sys.argv[1:]]))

@@ -1,0 +1,11 @@
+"""Read web archives into pages.
+
+spark-submit jobs/ingest_warc.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["ingest-warc", *sys.argv[1:]]))

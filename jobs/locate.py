@@ -1,0 +1,11 @@
+"""Give each site its places, and one label.
+
+spark-submit jobs/locate.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["locate", *sys.argv[1:]]))

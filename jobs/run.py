@@ -1,0 +1,11 @@
+"""Run every stage whose inputs exist.
+
+spark-submit jobs/run.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["run", *sys.argv[1:]]))

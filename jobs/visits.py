@@ -1,0 +1,11 @@
+"""Find whom each site serves, from the places of its visitors.
+
+spark-submit jobs/visits.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["visits", *sys.argv[1:]]))

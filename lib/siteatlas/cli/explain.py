@@ -1,0 +1,96 @@
+"""siteatlas explain."""
+
+import argparse
+from dataclasses import asdict
+
+from rich.text import Text
+
+from siteatlas.cli.flags import open_lake, site_named
+from siteatlas.cli.output import plain, show, show_rows, table
+from siteatlas.config import Settings
+from siteatlas.lake.query import Database
+from siteatlas.reports.explain import Explanation, explain, place_name
+from siteatlas.reports.formats import Row, as_json
+
+_BAR_WIDTH = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("site", metavar="SITE", help="A host name, or any URL on the site.")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+
+
+def run(args: argparse.Namespace, settings: Settings) -> None:
+    found = explain(Database(open_lake(args, settings)), site_named(args.site, settings))
+    if args.format == "json":
+        print(as_json(asdict(found)))
+        return
+    _show_label(found)
+    show_rows("Places", [_place_row(place) for place in found.places])
+    if found.addresses:
+        show(plain("Addresses", "bold"), *map(_address, found.addresses))
+    if found.histogram:
+        _show_visits(found)
+
+
+def _show_label(found: Explanation) -> None:
+    if label := found.label:
+        how = f"{label['level']}, by {label['method']}, confidence {label['confidence']:.2f}"
+        show(plain(f"{found.site}: {place_name(label)} ({how})", "bold"))
+        show(*(plain(label[column]) for column in ("evidence", "evidence_url") if label[column]))
+    else:
+        has_evidence = found.addresses or found.histogram
+        why = "the evidence below is not enough" if has_evidence else "no address or placed visitor"
+        show(plain(f"{found.site}: no label ({why})", "bold"))
+    if rank := found.rank:
+        links = f"linked from {rank['in_degree']:,} sites, links to {rank['out_degree']:,}"
+        show(f"PageRank {rank['pagerank']:.3g}; {links}")
+    show("")
+
+
+def _place_row(place: Row) -> Row:
+    return {
+        "role": place["role"],
+        "place": place_name(place),
+        "confidence": round(place["confidence"], 2),
+        "evidence": place["evidence"],
+    }
+
+
+def _address(address: Row) -> Text:
+    parts = Text("  ").join(
+        plain(part["text"], "cyan") + plain(f" [{part['part']}]", "dim")
+        for part in address["parts"] or []
+    )
+    phone = f"{address['phone']}, check: {address['phone_check']}" if address["phone"] else "none"
+    lines = [
+        plain(f"“{' / '.join((address['quote'] or '').splitlines())}”"),
+        Text("  parts: ") + parts,
+        plain(f"  place: {place_name(address)} (score {address['score']:.1f})"),
+        plain(f"  role:  {address['role']}; evidence: {address['evidence']}"),
+        plain(f"  phone: {phone}"),
+        plain(f"  page:  {address['url']}\n"),
+    ]
+    return Text("\n").join(lines)
+
+
+def _show_visits(found: Explanation) -> None:
+    columns = ["segment", "place", "visitors", "share", "", "normalised", "vote"]
+    rows = [
+        [
+            row["segment_start"],
+            place_name(row),
+            row["visitors"],
+            round(row["share"], 2),
+            "█" * round(_BAR_WIDTH * row["share"]),
+            round(row["normalised"] or 0.0, 1),
+            "✓" if row["voted"] else "",
+        ]
+        for row in found.histogram
+    ]
+    show(plain("Visits", "bold"), table(columns, rows))
+    if vote := found.vote:
+        votes = f"{vote['votes']} of {vote['segments']} votes, from {vote['visitors']:,} visitors"
+        show(plain(f"{place_name(vote)} has {votes}."))
+    else:
+        show("No place has enough votes and visitors.")

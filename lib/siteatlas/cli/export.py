@@ -1,0 +1,45 @@
+"""siteatlas export."""
+
+import argparse
+from pathlib import Path
+
+from siteatlas.cli.flags import open_lake
+from siteatlas.cli.output import output
+from siteatlas.config import Settings
+from siteatlas.errors import UserError
+from siteatlas.lake.query import Database
+from siteatlas.lake.tables import TABLES
+from siteatlas.reports.graph_export import write_gexf, write_graphml
+from siteatlas.reports.table_export import export_csv, export_geojson
+
+_TABLE_WRITERS = {"csv": export_csv, "geojson": export_geojson}
+_GRAPH_WRITERS = {"gexf": write_gexf, "graphml": write_graphml}
+_FORMATS = [*_TABLE_WRITERS, *_GRAPH_WRITERS]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format", choices=_FORMATS, type=str.lower, help="By default, the ending of FILE, or csv."
+    )
+    parser.add_argument("--out", metavar="FILE", type=Path, help="By default, standard output.")
+    parser.add_argument(
+        "--table", metavar="NAME", choices=list(TABLES), help="For csv and geojson (site_geo)."
+    )
+    parser.add_argument(
+        "--aggregate", metavar="ID", type=int, help="For gexf and graphml: this aggregate alone."
+    )
+
+
+def run(args: argparse.Namespace, settings: Settings) -> None:
+    chosen = args.format or (args.out and args.out.suffix[1:].lower()) or "csv"
+    if chosen not in _FORMATS:
+        raise UserError(f"The name {args.out} does not tell the format; give --format.")
+    misplaced = "table" if chosen in _GRAPH_WRITERS else "aggregate"
+    if getattr(args, misplaced) is not None:
+        raise UserError(f"--{misplaced} does not go with the format {chosen}.")
+    database = Database(open_lake(args, settings))
+    with output(args.out) as stream:
+        if chosen in _GRAPH_WRITERS:
+            _GRAPH_WRITERS[chosen](database, stream, args.aggregate)
+        else:
+            _TABLE_WRITERS[chosen](database, args.table or "site_geo", stream)

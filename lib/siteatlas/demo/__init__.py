@@ -1,0 +1,1 @@
+"""A small invented web, with its crawl, its logs and an IP database."""

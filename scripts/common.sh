@@ -1,0 +1,28 @@
+# Functions that the shell scripts share.
+
+say() { echo "==> $*" >&2; }
+
+fail() { echo "$*" >&2; exit 1; }
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+install_debian() {
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "$@" >&2
+}
+
+find_python() {
+    for python in "${PYTHON:-python3}" python3.11 python3.12 python3.13; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    fail "siteatlas needs Python 3.11 or later; name one in \$PYTHON."
+}
+
+# is_stale FOLDER FILE...: whether the files changed since mark_fresh FOLDER FILE...
+is_stale() { [ "$(cat "${@:2}" | cksum)" != "$(cat "$1/.installed" 2>/dev/null)" ]; }
+
+mark_fresh() { cat "${@:2}" | cksum >"$1/.installed"; }

@@ -1,0 +1,67 @@
+"""A mistake gets one sentence and a non-zero exit, not a trace."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.atlas import Atlas
+from tests.storage.flaky_server import flaky_server
+
+
+@pytest.fixture
+def atlas(tmp_path):
+    atlas = Atlas(tmp_path / "lake")
+    atlas.put("site_edges", [{"src": "a.example", "dst": "b.example", "links": 1}])
+    atlas.put("site_nodes", [{"site": "a.example"}, {"site": "b.example"}])
+    return atlas
+
+
+def in_new_process(atlas, *argv, **environment):
+    inherited = {name: value for name, value in os.environ.items() if name != "JAVA_HOME"}
+    command = [sys.executable, "-m", "siteatlas", *argv, "--lake", atlas.path]
+    return subprocess.run(command, env=inherited | environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("argv", "complaint"),
+    [
+        (["ingest-warc", "gone.warc"], "There is no file at"),
+        (["ingest-logs", __file__, "--geoip", "gone.mmdb"], "gone.mmdb, which logs.geoip names"),
+        (["rank", "--config", "gone.toml"], "Cannot read the settings file gone.toml"),
+        (["rank", "--set", "rank.speed=9"], "There is no setting rank.speed"),
+        (["rank", "--set", "speed"], "--set takes SECTION.KEY=VALUE"),
+        (["visits"], "has no hits table; run `siteatlas ingest-logs` first"),
+        (["locate"], "run `siteatlas addresses` or `siteatlas visits` first"),
+        (["sql", "FROM site_geo"], "run `siteatlas locate` first"),
+        (["sql", "SELECT nothing FROM site_edges"], 'column "nothing" not found'),
+        (["sql", "SELECT src::INT FROM site_edges"], "The query failed"),
+        (["explain", "a.example"], "has no site_geo table"),
+        (["demo"], "holds real data"),
+    ],
+)
+def test_one_sentence(atlas, argv, complaint):
+    message = atlas.fail(*argv)
+    assert complaint in message
+    assert message.count("\n") == 1
+
+
+def test_missing_java_stops_spark_but_not_sql(atlas, tmp_path):
+    no_java = {"JAVA_HOME": str(tmp_path), "PATH": ""}
+    failed = in_new_process(atlas, "rank", **no_java)
+    assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+    assert "holds no Java" in failed.stderr
+    queried = in_new_process(atlas, "sql", "--format=csv", "SELECT dst FROM site_edges", **no_java)
+    assert queried.stdout == "dst\nb.example\n"
+
+
+def test_a_repository_without_the_jar_is_the_only_one_asked(atlas, tmp_path):
+    with flaky_server({}) as server:
+        cache = f"spark.conf={{spark.jars.ivy='{tmp_path}/ivy'}}"
+        failed = in_new_process(
+            atlas, "rank", "--set", f"spark.repository={server.url}", "--set", cache
+        )
+    assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+    assert "could not load a jar (io.graphframes" in failed.stderr
+    assert any("graphframes-spark4" in path for path, _ in server.requests)

@@ -1,0 +1,86 @@
+"""The whole pipeline, on the demo's sample and on real input."""
+
+import json
+
+import pytest
+
+from siteatlas import pipeline
+from siteatlas.demo.world import GUIDES, LOCAL_SITES
+from tests.atlas import run_flags
+
+
+def last_statuses(atlas):
+    return dict(atlas.values("SELECT stage, arg_max(status, started_at) FROM runs GROUP BY ALL"))
+
+
+def test_each_site_gets_its_town_by_the_evidence_that_it_has(sample_atlas):
+    methods = {"bakery": "both", "bikes": "address", "choir": "visits"}
+    labels = sample_atlas.values("SELECT site, geoname_id, method FROM site_geo")
+    assert set(labels) == {(s.host, s.town.geoname_id, methods[s.trade]) for s in LOCAL_SITES}
+
+
+def test_the_guides_rank_highest(sample_atlas):
+    best = sample_atlas.values("SELECT site FROM site_ranks ORDER BY pagerank DESC LIMIT 3")
+    assert set(best) == {guide.host for guide in GUIDES}
+
+
+def test_each_run_leaves_a_record(sample_atlas):
+    [record] = sample_atlas.rows("FROM runs WHERE stage = 'rank'")
+    assert record["rows"]["site_ranks"] == len(LOCAL_SITES + GUIDES)
+    assert record["versions"]["pyspark"] == "4.1.2"
+    assert json.loads(record["settings"])["rank"]["engine"] == "graphframes"
+    assert record["seconds"] > 0
+
+
+def test_a_rerun_does_only_what_a_change_calls_for(sample_atlas, sample, tmp_path):
+    atlas = sample_atlas.copy_to(tmp_path / "lake")
+    atlas.run("run", *run_flags(sample))
+    assert set(last_statuses(atlas).values()) == {"unchanged"}
+
+    atlas.run("run", "--until", "locate", "--to", "2026-03-20")
+    ran = {stage for stage, status in last_statuses(atlas).items() if status == "done"}
+    assert ran == {"visits", "locate"}
+
+    assert "skipped" in atlas.run("locate").err
+    assert "skipped" not in atlas.run("locate", "--force").err
+
+
+def test_a_change_to_a_users_file_runs_its_stage_again(atlas, tmp_path):
+    atlas.put("listed_links", [{"crawl": "c", "src": "a.example", "dst": "b.example", "links": 1}])
+    blacklist = tmp_path / "blacklist.txt"
+    for barred, edges in [("c.example", 1), ("b.example", 0)]:
+        blacklist.write_text(barred)
+        atlas.run("graph", "--set", f"sites.blacklist_file={blacklist}")
+        assert atlas.values("SELECT count(*) FROM site_edges") == [edges]
+
+
+def test_a_run_that_rejects_most_of_its_input_publishes_nothing(atlas, tmp_path):
+    file = tmp_path / "links.tsv"
+    file.write_text("a.example\tb.example\n" * 99 + "only-one-column\n" * 100)
+    message = atlas.fail("ingest-links", file)
+    assert "100 of 199 records were rejected" in message
+    assert "only-one-column" in message
+    assert list(atlas.lake.manifests()) == ["runs"]
+    assert last_statuses(atlas) == {"ingest-links": "failed"}
+
+    atlas.run("ingest-links", file, "--set", "ingest.min_rejects=101")
+    assert atlas.values("SELECT records, rows, rejected FROM ingested_files") == [(199, 99, 100)]
+
+
+def test_a_day_without_input_can_be_ordinary(atlas, tmp_path):
+    atlas.run("ingest-logs", "--missing-ok", tmp_path / "2026-03-01")
+    atlas.run("visits", "--missing-ok")
+    assert "hits" not in atlas.lake.manifests()
+
+
+@pytest.mark.heavy
+def test_real_crawls_and_logs_fill_every_table(atlas, shared_data, real_geoip):
+    crawls = ["--warc", shared_data / "sites", "--warc", shared_data / "pages"]
+    logs = ["--logs", shared_data / "logs/elastic", "--site", "semicomplete.com"]
+    atlas.run("run", *crawls, *logs, "--geoip", real_geoip)
+    stages = [stage for stage in pipeline.plan() if stage.name != "ingest-links"]
+    rows = {table: manifest.rows for table, manifest in atlas.lake.manifests().items()}
+    assert all(rows[stage.writes[0]] for stage in stages)
+    assert rows["hits"] + rows["rejects"] == 10_000
+    assert rows["site_geo"] > 100
+    assert atlas.values("SELECT sum(pagerank) FROM site_ranks") == [pytest.approx(1)]

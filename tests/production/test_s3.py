@@ -1,0 +1,125 @@
+"""Inputs and the lake on S3, served by SeaweedFS."""
+
+import json
+import socket
+import sys
+import time
+
+import pytest
+
+from siteatlas.errors import UserError
+from siteatlas.lake.locks import lock
+from siteatlas.storage.location import Location
+from siteatlas.storage.settings import StorageSettings
+from tests.atlas import Atlas, run_flags
+from tests.production import processes
+from tests.production.processes import running, spark_environment, succeed, wait_for
+
+pytestmark = pytest.mark.heavy
+
+KEY, SECRET = "test-key", "test-secret-7f3a"
+
+
+@pytest.fixture(scope="module")
+def storage(tmp_path_factory):
+    weed, folder = processes.installed_tool("seaweedfs/bin/weed"), tmp_path_factory.mktemp("s3")
+    identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": SECRET}]}
+    identity["actions"] = ["Admin", "Read", "Write", "List"]
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    names = [
+        f"{part}.port{kind}"
+        for part in ("master", "volume", "filer", "s3")
+        for kind in ("", ".grpc")
+    ]
+    ports = dict(zip(names, processes.free_ports(len(names)), strict=True))
+    command = [weed, "server", "-s3", "-s3.config=s3.json", "-dir=.", "-ip=127.0.0.1"]
+    command += ["-ip.bind=127.0.0.1", "-s3.port.iceberg=0", "-master.telemetry=false"]
+    command += ["-master.volumeSizeLimitMB=64", "-volume.max=100", "-volume.minFreeSpace=100MiB"]
+    command += [f"-{name}={port}" for name, port in ports.items()]
+    settings = StorageSettings(
+        s3_endpoint=f"http://127.0.0.1:{ports['s3.port']}",
+        s3_access_key=KEY,
+        s3_secret_key=SECRET,
+        lock_lease_seconds=8,
+    )
+    with running(command, folder / "log", cwd=folder):
+        wait_for(
+            lambda: not socket.create_connection(("127.0.0.1", ports["s3.port"])).close(),
+            folder / "log",
+        )
+        bucket = Location.of("s3://atlas", settings)
+        bucket.fs.mkdir("atlas")
+        wait_for(lambda: not (bucket / "ready").replace_with(b"1"), folder / "log")
+        yield settings
+
+
+@pytest.fixture(scope="module")
+def config(storage, tmp_path_factory):
+    file = tmp_path_factory.mktemp("s3") / "atlas.toml"
+    file.write_text(
+        f'[storage]\ns3_endpoint = "{storage.s3_endpoint}"\nlock_lease_seconds = 8\n'
+        f's3_access_key = "{KEY}"\ns3_secret_key = "{SECRET}"\n'
+    )
+    return file
+
+
+@pytest.fixture(scope="module")
+def atlas(storage, config, sample, tmp_path_factory):
+    """A lake whose first driver was killed while it moved hits in, and which was then run again."""
+    for file in filter(lambda path: path.is_file(), sample.rglob("*")):
+        Location.of(f"s3://atlas/in/{file.relative_to(sample)}", storage).replace_with(
+            file.read_bytes()
+        )
+    atlas, log = Atlas("s3a://atlas/lake", storage), tmp_path_factory.mktemp("s3") / "log"
+    command = [sys.executable, "-m", "siteatlas", "run", "--lake", atlas.path, "--config", config]
+    command += run_flags("s3://atlas/in")
+    with running(command, log, env=spark_environment()):
+        wait_for((atlas.lake.root / "hits").files, log, seconds=900, every=0.02)
+    assert atlas.litter()
+    with lock(atlas.lake.root / "_locks/ingest-logs", wait_seconds=60):
+        pass
+    succeed(command, env=spark_environment())
+    return atlas
+
+
+def test_the_rows_are_those_of_an_undisturbed_local_run(atlas, sample_atlas):
+    assert atlas.contents(processes.LOCATIONS) == sample_atlas.contents(processes.LOCATIONS)
+    assert atlas.litter() == []
+
+
+def test_sql_and_forget_reach_the_lake(atlas, config, sample_atlas):
+    query = "SELECT day, count(*) FROM hits JOIN site_geo USING (site) GROUP BY ALL ORDER BY ALL"
+    assert atlas.run("sql", "--config", config, query).out == sample_atlas.run("sql", query).out
+    atlas.run("forget", "--config", config, "--before", "2026-03-30")
+    assert atlas.values("SELECT count(DISTINCT day) FROM hits") == [1]
+
+
+def test_no_secret_is_stored(atlas):
+    assert SECRET not in repr([atlas.rows("FROM runs"), atlas.lake.manifests()])
+
+
+def test_a_wrong_key_gets_one_sentence(storage, config):
+    atlas = Atlas("s3://atlas/other", storage)
+    message = atlas.fail("status", "--config", config, "--set", "storage.s3_secret_key=wrong")
+    assert "s3://atlas/other" in message
+    assert message.count("\n") == 1
+
+
+def test_a_living_writer_keeps_its_lock_past_the_lease(storage):
+    file = Location.of(
+        "s3://atlas/locks/kept", storage.model_copy(update={"lock_lease_seconds": 2})
+    )
+    with lock(file) as check:
+        time.sleep(3)
+        with pytest.raises(UserError, match="Another run is writing"), lock(file):
+            pass
+        check()
+    assert file.files() == []
+
+
+def test_a_writer_that_lost_its_lock_may_not_commit(storage):
+    file = Location.of("s3://atlas/locks/lost", storage)
+    with lock(file) as check:
+        file.remove()
+        with lock(file), pytest.raises(UserError, match="lost its lock"):
+            check()
