@@ -14,7 +14,7 @@ from siteatlas.ingest.warc.settings import ArchiveSettings
 
 TOO_LARGE = "record size over the limit"
 
-_STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})", re.IGNORECASE)
+_STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{1,3})", re.IGNORECASE)
 _INTERIM_HEADS = re.compile(rb"(?:\s*HTTP/[\d.]+ 1\d\d.*\n(?:[^\r\n].*\n)*+\r?\n)*+\s*")
 _OPENS_WITH_A_TAG = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 _OPENS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--)", re.I)

@@ -1,0 +1,60 @@
+"""The ingest-links stage."""
+
+from collections.abc import Sequence
+from functools import partial, reduce
+
+from pyspark.sql import DataFrame
+
+from siteatlas.errors import UserError
+from siteatlas.ingest.job import IngestJob
+from siteatlas.ingest.links.host_graph import HostGraph, named_edges, sort_out
+from siteatlas.ingest.links.lists import VERTICES, LinkList, graph_of, survey, without_copies
+from siteatlas.ingest.links.reading import read_list
+from siteatlas.job import Outputs
+from siteatlas.lake.frames import write_frame
+from siteatlas.lake.lake import Files
+from siteatlas.lake.tables.crawl import LISTED_LINKS
+from siteatlas.storage.sources import Source, find_sources
+from siteatlas.web.sites import SiteRules
+
+Staged = dict[str, Files]
+
+
+def build(job: IngestJob) -> Outputs:
+    rules = SiteRules.load(job.settings.sites, job.settings.storage)
+    known = {(account.read_to or 0, account.tail_id or "") for account in job.ledger}
+    look_at = partial(survey, known=known, settings=job.settings.link_lists)
+    link_lists = job.map(look_at, [*job.sources, *_earlier_vertices(job)])
+    alone, graphs = sort_out(without_copies(link_lists))
+    parts = [_read(job, alone, rules)] if alone else []
+    parts += [part for graph in graphs for part in _read_graph(job, graph, rules)]
+    return {table: [part[table] for part in parts if table in part] for table in job.stage.writes}
+
+
+def _earlier_vertices(job: IngestJob) -> list[Source]:
+    """The vertices, read in an earlier run, that this run's edges need."""
+    graphs = {graph_of(source.url, "edges") for source in job.sources}
+    earlier = {account.file for account in job.ledger if account.format == VERTICES}
+    wanted = {url for url in earlier if graph_of(url, "vertices") in graphs}
+    return find_sources(sorted(wanted - {s.url for s in job.sources}), job.settings.storage)
+
+
+def _read(job: IngestJob, link_lists: Sequence[LinkList], rules: SiteRules) -> Staged:
+    return job.read(link_lists, partial(read_list, rules=rules), lambda one: one.source.size)
+
+
+def _read_graph(job: IngestJob, graph: HostGraph, rules: SiteRules) -> list[Staged]:
+    fresh = set(job.sources)
+    vertices = _read(job, [part for part in graph.vertices if part.source in fresh], rules)
+    earlier = _read(job, [part for part in graph.vertices if part.source not in fresh], rules)
+    edges = _read(job, graph.edges, rules)
+    names = [job.frame(staged.pop(LISTED_LINKS.name)) for staged in (vertices, earlier)]
+    numbered = edges[LISTED_LINKS.name]
+    joined = named_edges(job.frame(numbered), reduce(DataFrame.union, names))
+    named = write_frame(joined, LISTED_LINKS, job.new_folder())
+    if named.rows != numbered.rows:
+        raise UserError(
+            f"The {numbered.rows:,} edges of {graph.edges[0].source.url} and its like became "
+            f"{named.rows:,} links; give each vertices file of that graph once."
+        )
+    return [vertices, edges | {LISTED_LINKS.name: named}]

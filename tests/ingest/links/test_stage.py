@@ -1,0 +1,46 @@
+import gzip
+
+LINKS = "select src, dst, links from listed_links order by all"
+
+
+def test_a_list_adds_only_what_is_new(atlas, tmp_path):
+    first, copy = tmp_path / "links.tsv", tmp_path / "Copy of links.csv.gz"
+    first.write_text("https://www.mill.example/\tbakery.example\t2\nmill.example\tmill.example\n")
+    copy.write_bytes(gzip.compress(first.read_bytes()))
+    (tmp_path / "README").write_text("Links\n")
+    atlas.run("ingest-links", tmp_path)
+    links = [("mill.example", "bakery.example", 2), ("mill.example", "mill.example", 1)]
+    assert atlas.values(LINKS) == links
+
+    first.write_text(first.read_text() + "cafe.example\tmill.example\n")
+    atlas.run("ingest-links", tmp_path)
+    assert atlas.values(LINKS) == [("cafe.example", "mill.example", 1), *links]
+
+
+def test_the_host_graph_is_joined_with_its_vertices(atlas, tmp_path):
+    def write(name, content):
+        (tmp_path / "host" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "host" / name).write_bytes(gzip.compress(content.encode()))
+
+    write("edges/part-0.txt.gz", "0\t1\n1\t2\n")
+    assert "needs the vertices" in atlas.fail("ingest-links", tmp_path)
+    write("vertices/part-0.txt.gz", "0\texample.bakery\n1\texample.mill.www\n")
+    assert "2 edges" in atlas.fail("ingest-links", tmp_path)
+
+    write("vertices/part-1.txt.gz", "2\texample.cafe.shop\n")
+    atlas.run("ingest-links", tmp_path)
+    write("edges/part-1.txt.gz", "2\t0\n")
+    atlas.run("ingest-links", tmp_path)
+    assert atlas.values(LINKS) == [
+        ("bakery.example", "mill.example", 1),
+        ("mill.example", "shop.cafe.example", 1),
+        ("shop.cafe.example", "bakery.example", 1),
+    ]
+    assert atlas.values("select count(*), sum(rows) from ingested_files") == [(4, 3)]
+
+
+def test_wikispeedia_keeps_every_title(atlas, shared_data):
+    file = shared_data / "graphs/wikispeedia/links.tsv"
+    lines = [line for line in file.read_text().splitlines() if line and line[0] != "#"]
+    atlas.run("ingest-links", file)
+    assert sorted(atlas.values("select src || '\t' || dst from listed_links")) == sorted(lines)
