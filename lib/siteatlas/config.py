@@ -50,8 +50,8 @@ class SparkSettings(Section):
     """The driver's heap, which in local mode is all that Spark has."""
     jars: tuple[File, ...] = ()
     """Local jars, or folders of them, to load in place of any download."""
-    repository: str = "https://maven.example/central"
-    """The one Maven repository that jars are resolved from."""
+    repository: str | None = None
+    """The URL of a Maven repository to resolve jars from, in place of Maven Central."""
     conf: Annotated[dict[str, str], BeforeValidator(_flattened)] = {}  # noqa: RUF012 (pydantic copies defaults)
     """Any other Spark properties, such as { spark.sql.shuffle.partitions = 64 }."""
 

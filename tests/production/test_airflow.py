@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -40,7 +41,7 @@ class Airflow:
             AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION="false",
             AIRFLOW__CORE__EXECUTION_API_SERVER_URL=f"http://127.0.0.1:{self.port}/execution/",
             AIRFLOW__API_AUTH__JWT_SECRET=secrets.token_hex(32),
-            AIRFLOW__SCHEDULER__USE_JOB_SCHEDULE="true",
+            AIRFLOW__SCHEDULER__USE_JOB_SCHEDULE="false",  # No run for today beside the backfill.
             **{f"SITEATLAS_{name.upper()}": str(value) for name, value in options.items()},
         )
         self.submit_through(shutil.which("spark-submit", path=self.environment["PATH"]))
@@ -79,3 +80,77 @@ class Airflow:
 
     def submitted(self):
         return (self.home / "submitted").read_text().splitlines()
+
+
+@pytest.fixture(scope="module")
+def airflow(tmp_path_factory, sample):
+    home = tmp_path_factory.mktemp("airflow")
+    (home / "atlas.toml").write_text(f'[logs]\ngeoip = "{sample}/towns.mmdb"')
+    airflow = Airflow(
+        home,
+        lake=home / "lake",
+        warc=sample / "warc/{day}",
+        logs=sample / "logs/{day}/*.gz",
+        config=home / "atlas.toml",
+        spark_properties=ROOT / "conf/spark/local.conf",
+        retries=1,
+        retry_seconds=1,
+    )
+    (home / "dags/downstream.py").write_text(DOWNSTREAM_DAG)
+    airflow.use_master("local[2]")
+    airflow.run("dags", "reserialize")
+    return airflow
+
+
+@pytest.fixture(scope="module")
+def backfilled(airflow):
+    first, last = DELIVERIES
+    period = ["--from-date", str(first), "--to-date", str(last), "--max-active-runs", "1"]
+    airflow.run("backfill", "create", "--dag-id", "siteatlas", *period)
+    with ExitStack() as stack:
+        airflow.serve(stack)
+        log = airflow.home / "scheduler.log"
+        wait_for(lambda: len(airflow.finished("siteatlas")) == 2, log, seconds=1800, every=2)
+    return Atlas(airflow.home / "lake")
+
+
+def test_two_days_give_the_rows_of_the_same_two_local_runs(airflow, backfilled, atlas, sample):
+    assert airflow.finished("siteatlas") == ["success", "success"]
+    for day in DELIVERIES:
+        inputs = ["--warc", sample / f"warc/{day}", "--logs", sample / f"logs/{day}"]
+        atlas.run("run", *inputs, "--geoip", sample / "towns.mmdb", "--to", day)
+    assert backfilled.contents() == atlas.contents()
+
+
+def test_each_job_gets_its_day(backfilled):
+    runs = backfilled.values("SELECT settings FROM runs WHERE stage = 'visits' ORDER BY started_at")
+    assert [json.loads(run)["visits"]["last_day"] for run in runs] == list(map(str, DELIVERIES))
+
+
+def test_every_stage_is_a_task_and_branches_run_side_by_side(airflow, backfilled):
+    tasks = airflow.query("SELECT task_id, start_date, end_date FROM task_instance ORDER BY start_date")
+    assert {task for task, _, _ in tasks} == {s.name for s in pipeline.plan()} - {"ingest-links"}
+    (_, _, first_ends), (_, second_starts, _) = tasks[:2]
+    assert second_starts < first_ends
+
+
+def test_new_labels_call_for_the_downstream_dag(airflow, backfilled):
+    assert set(airflow.query("SELECT target_dag_id FROM asset_dag_run_queue")) == {("downstream",)}
+
+
+def test_a_failed_job_is_tried_again_and_turns_its_task_red(airflow, backfilled):
+    broken = {"SITEATLAS_CONFIG": "gone.toml", "SITEATLAS_WARC": "", "SITEATLAS_UNTIL": "visits"}
+    command = [airflow.command, "dags", "test", "siteatlas", "2026-04-02"]
+    done = subprocess.run(command, env=airflow.environment | broken, capture_output=True, text=True)
+    assert "Cannot read the settings file gone.toml" in done.stdout + done.stderr
+    tasks = "SELECT task_id, state, try_number FROM task_instance WHERE run_id LIKE 'manual%'"
+    assert {("ingest-logs", "failed", 2), ("visits", "upstream_failed", 0)} <= set(airflow.query(tasks))
+
+
+@pytest.mark.parametrize("url", ["spark://a.example:7077,b.example:7077", "k8s://https://k.example:6443"])
+def test_a_master_url_reaches_spark_submit_unchanged(airflow, backfilled, url):
+    assert all(line.startswith("--master local[2] ") for line in airflow.submitted()[:18])
+    airflow.submit_through("true")  # These masters do not exist, and nothing may call them.
+    airflow.use_master(url)
+    airflow.run("tasks", "test", "siteatlas", "graph", "2026-04-03")
+    assert airflow.submitted()[-1].startswith(f"--master {url} ")

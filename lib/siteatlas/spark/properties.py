@@ -59,9 +59,10 @@ def jar_properties(
         return {"spark.jars": ",".join(local_jars(settings))}
     # Without its own settings, Ivy would ask public repositories even on a closed network.
     ivy = scratch / "ivysettings.xml"
+    root = f"root={quoteattr(settings.repository)}" if settings.repository else ""
     ivy.write_text(
         '<ivysettings><settings defaultResolver="central"/><resolvers>'
-        f'<ibiblio name="central" m2compatible="true" root={quoteattr(settings.repository)}/>'
+        f'<ibiblio name="central" m2compatible="true" {root}/>'
         "</resolvers></ivysettings>"
     )
     return {"spark.jars.packages": ",".join(packages), "spark.jars.ivySettings": str(ivy)}
