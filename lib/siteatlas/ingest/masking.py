@@ -4,12 +4,17 @@ import re
 
 MASK = "[ip]"
 # Both Python's re and Arrow's RE2 read it. It would rather mask too much than too little.
+_DOT = r"(?:\.|%(?:25)?2[Ee])"
+_COLON = r"(?::|%(?:25)?3[Aa])"
 _GROUP = r"[0-9A-Fa-f]{1,4}"
-_IPV4 = r"\d{1,3}(?:\.\d{1,3}){3,}"
-_IPV6_FULL = rf"{_GROUP}(?:(?::|%3[Aa]){_GROUP}){{7,}}"
-_GROUPS = rf"{_GROUP}(?:(?::|%3[Aa]){_GROUP})*"
-_GAP = r"(?:::|%3[Aa]%3[Aa])"
-IP_PATTERN = rf"(?:::[Ff]{{4}}:)?{_IPV4}|{_IPV6_FULL}|{_GROUPS}{_GAP}(?:{_GROUPS})?|{_GAP}{_GROUPS}"
+_GROUPS = rf"{_GROUP}(?:{_COLON}{_GROUP})*"
+_IPV4 = rf"\d{{1,3}}(?:{_DOT}\d{{1,3}}){{3,}}"
+_IPV6 = (
+    rf"{_GROUP}(?:{_COLON}{_GROUP}){{7,}}"
+    rf"|{_GROUPS}{_COLON}{{2}}(?:{_GROUPS})?"
+    rf"|{_COLON}{{2}}{_GROUPS}"
+)
+IP_PATTERN = rf"{_IPV4}|(?:{_IPV6})(?:{_DOT}\d{{1,3}})*"
 _IP = re.compile(IP_PATTERN)
 
 

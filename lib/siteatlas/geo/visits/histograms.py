@@ -1,0 +1,87 @@
+"""Counting each site's distinct visitors by segment and place."""
+
+from bisect import bisect_right
+from collections import Counter
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from siteatlas.geo.visits.baseline import baselines, lineage
+from siteatlas.geo.visits.period import Period
+from siteatlas.lake.schema import COUNT, NUMBER, PLACE
+from siteatlas.places.gazetteer import Gazetteer
+from siteatlas.places.place import Place
+
+WHOLE_PERIOD = -1
+"""The segment number of rows that count the visitors of all segments together."""
+
+_PLACES = pa.schema(
+    [*((column.name, column.type) for column in PLACE), ("baseline", NUMBER), ("hit_id", COUNT)]
+)
+
+
+def audience_hits(hits: DataFrame) -> DataFrame:
+    """The pages that people were served, from places that are known."""
+    succeeded = F.col("status").between(200, 299) | (F.col("status") == 304)
+    is_human = ~F.col("is_bot") & ~F.col("is_excluded")
+    is_known = F.col("site").isNotNull() & F.col("geoname_id").isNotNull()
+    return hits.where(succeeded & F.col("is_page") & is_human & is_known)
+
+
+def visitor_counts(hits: DataFrame, period: Period) -> DataFrame:
+    """By site, segment and `hit_id`, the place of the hits.
+
+    The one large shuffle is keyed by visitor too, so a giant site spreads like any other.
+    """
+    first, starts = period.days[0], period.segment_starts
+    offsets = [(start - first).days for start in starts]
+    span = range((period.days[-1] - first).days + 1)
+    segments = F.lit([bisect_right(offsets, offset) - 1 for offset in span])
+    return (
+        hits.groupBy("site", "visitor", F.col("geoname_id").alias("hit_id"))
+        .agg(F.collect_set(segments[F.datediff("day", F.lit(first))]).alias("seen_in"))
+        .withColumn("segment", F.explode(F.array_append("seen_in", WHOLE_PERIOD)))
+        .groupBy("site", "segment", "hit_id")
+        .agg(F.count("*").alias("visitors"))
+    )
+
+
+def effective_sites(counts: DataFrame) -> float:
+    """How many equal sites would be as diverse as these: the inverse Simpson index."""
+    sizes = _whole(counts).groupBy("site").agg(F.sum("visitors").alias("size"))
+    return float(sizes.agg(F.sum("size") ** 2 / F.sum(F.col("size") ** 2)).collect()[0][0])
+
+
+def places_with_baselines(counts: DataFrame, sites: float, gazetteer: Gazetteer) -> DataFrame:
+    """A row for each level of each `hit_id`. The gazetteer's size bounds what is collected."""
+    totals = _whole(counts).groupBy("hit_id").sum("visitors").collect()
+    lineages = {hit_id: lineage(hit_id, gazetteer) for hit_id, _ in totals}
+    visitors = Counter[Place]()
+    for hit_id, count in totals:
+        visitors.update(dict.fromkeys(lineages[hit_id], count))
+    baseline = baselines(visitors, sites, gazetteer)
+    rows = [
+        {**place._asdict(), "baseline": baseline[place], "hit_id": hit_id}
+        for hit_id, places in lineages.items()
+        for place in places
+    ]
+    return counts.sparkSession.createDataFrame(pa.Table.from_pylist(rows, _PLACES))
+
+
+def histograms(counts: DataFrame, places: DataFrame) -> DataFrame:
+    """One histogram for each site, segment and level. `total` is its number of visitors."""
+    histogram = Window.partitionBy("site", "level", "segment")
+    return (
+        counts.repartition("site")  # All that follows groups within a site.
+        .join(F.broadcast(places), "hit_id")
+        .groupBy("site", "segment", *(column.name for column in PLACE), "baseline")
+        .agg(F.sum("visitors").alias("visitors"))
+        .withColumn("total", F.sum("visitors").over(histogram))
+        .withColumn("share", F.col("visitors") / F.col("total"))
+        .withColumn("normalised", F.col("share") / F.col("baseline"))
+    )
+
+
+def _whole(counts: DataFrame) -> DataFrame:
+    return counts.where(F.col("segment") == WHOLE_PERIOD)

@@ -1,0 +1,62 @@
+"""The visits stage: hits in; histograms and a label for each site out."""
+
+from collections import Counter
+from datetime import date
+
+from pyspark.sql import functions as F
+
+from siteatlas.geo.visits.histograms import (
+    WHOLE_PERIOD,
+    audience_hits,
+    effective_sites,
+    histograms,
+    places_with_baselines,
+    visitor_counts,
+)
+from siteatlas.geo.visits.period import Period, choose_period
+from siteatlas.geo.visits.votes import visit_labels, with_votes
+from siteatlas.job import Job, Outputs
+from siteatlas.lake.lake import Lake
+from siteatlas.places.gazetteer import load_gazetteer
+
+
+def build(job: Job) -> Outputs:
+    settings = job.settings.visits
+    period = choose_period(_hits_by_day(job.lake), settings)
+    if period is None:
+        job.note("period", "has no hits")
+        return {}
+    _describe(period, job)
+    days = {day.isoformat() for day in period.days}
+    hits = job.frame(job.lake.files("hits", lambda file: file.partition in days))
+    counts = job.checkpoint(visitor_counts(audience_hits(hits), period))
+    if counts.isEmpty():
+        job.note("visitors", "no person with a known place (were the logs read with --geoip?)")
+        return {}
+    sites = effective_sites(counts)
+    job.note("effective sites", f"{sites:,.1f}")
+    places = places_with_baselines(counts, sites, load_gazetteer())
+    voted = job.checkpoint(with_votes(histograms(counts, places), settings))
+    starts = F.lit(list(period.segment_starts))
+    by_segment = voted.where(F.col("segment") != WHOLE_PERIOD)
+    return {
+        "visit_histograms": by_segment.withColumn("segment_start", starts[F.col("segment")]),
+        "visit_labels": visit_labels(voted, len(period.segment_starts), settings),
+    }
+
+
+def _hits_by_day(lake: Lake) -> Counter[date]:
+    """From the manifest, so that no hit is read to choose the period."""
+    manifest = lake.manifest("hits")
+    counts = Counter[date]()
+    for file in manifest.files if manifest else ():
+        if file.partition:
+            counts[date.fromisoformat(file.partition)] += file.rows
+    return counts
+
+
+def _describe(period: Period, job: Job) -> None:
+    job.note("period", f"{period.days[0]} to {period.days[-1]}")
+    job.note("segments", len(period.segment_starts))
+    if period.strays:
+        job.note("stray days left out", ", ".join(map(str, sorted(period.strays))))

@@ -1,0 +1,75 @@
+"""All that is kept of a client's address: a keyed hash, a place, and whether it is excluded."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from siteatlas.ingest.logs.columns import on_distinct, or_null
+from siteatlas.ingest.logs.exclusions import Exclusions
+from siteatlas.lake.schema import PLACE
+from siteatlas.places.ip_database import IpDatabase
+from siteatlas.places.ip_networks import PRIVATE, Address, Networks, parse_address, parse_span
+from siteatlas.places.place import Place
+
+_PLACE = pa.struct([(column.name, column.type) for column in PLACE])
+
+
+@dataclass(frozen=True)
+class Clients:
+    key: bytes
+    trusted_proxies: Networks
+    exclusions: Exclusions
+    cities: IpDatabase | None = None
+    operators: IpDatabase | None = None
+
+    def describe(self, peers: pa.Array, forwarded: pa.Array) -> pa.Table:
+        """`visitor`, `is_excluded` and the place of each request."""
+        peers, forwarded = or_null(peers), or_null(forwarded)
+        if self.trusted_proxies:
+            chains = pc.binary_join_element_wise(forwarded, peers, ",")
+            peers = pc.coalesce(chains, peers)
+        return on_distinct(pc.coalesce(peers, forwarded), self._describe_distinct)
+
+    def _describe_distinct(self, chains: pa.Array) -> pa.Table:
+        clients = [self._client(chain) for chain in chains.to_pylist()]
+        keyed = hashlib.blake2b(key=self.key, digest_size=8)
+        visitors, excluded, place_numbers = [], [], []
+        places: dict[Place | None, int] = {None: 0}
+        for client in clients:
+            digest = keyed.copy()
+            digest.update(client)
+            visitors.append(digest.hexdigest())
+            address = client if isinstance(client, Address) else None
+            place = self.cities.place(address) if self.cities and address else None
+            place_numbers.append(places.setdefault(place, len(places)))
+            excluded.append(bool(address and self.exclusions.cover(address, self.operators)))
+        located = pa.array(places, _PLACE).take(pa.array(place_numbers, pa.int32()))
+        return pa.table(
+            {
+                "visitor": pa.array(visitors, pa.string()),
+                "is_excluded": pa.array(excluded, pa.bool_()),
+                **dict(zip(_PLACE.names, located.flatten(), strict=True)),
+            }
+        )
+
+    def _client(self, chain: str) -> bytes:
+        """Walk back through the trusted proxies. What lies beyond them, anyone can forge."""
+        *hops, last = chain.split(",")
+        client = parse_address(last.strip())
+        if client is None:
+            return last.lower().encode()  # A host name, from a server that looks them up.
+        while hops and client in self.trusted_proxies:
+            # IIS writes spaces as plus signs, and CloudFront as %20.
+            earlier = parse_address(hops.pop().strip(" +").removeprefix("%20"))
+            if earlier is None:
+                break
+            client = earlier
+        return client
+
+
+def trusted_networks(entries: Sequence[str]) -> Networks:
+    private = PRIVATE if "private" in entries else ()
+    return Networks(filter(None, map(parse_span, [*entries, *private])))

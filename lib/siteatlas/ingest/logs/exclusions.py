@@ -1,0 +1,57 @@
+"""The networks whose requests the user does not count as an audience."""
+
+import re
+from dataclasses import dataclass, field
+
+from siteatlas.errors import UserError
+from siteatlas.ingest.logs.settings import LogSettings
+from siteatlas.places.ip_database import IpDatabase
+from siteatlas.places.ip_networks import Address, Networks, Span, parse_address, parse_span
+from siteatlas.storage.settings import StorageSettings
+from siteatlas.web.rule_files import Row, read_rows
+
+_ASN = re.compile(r"AS(\d+)", re.IGNORECASE)
+_LIKE_AN_ADDRESS = re.compile(r"\d+\.\d+\.\d+[\d./-]*/.*|\d+(?:\.\d+){3}.*|[\da-fA-F:]*::.*")
+
+
+@dataclass(frozen=True)
+class Exclusions:
+    networks: Networks = field(default_factory=Networks)
+    asns: frozenset[int] = frozenset()
+
+    @classmethod
+    def load(cls, settings: LogSettings, storage: StorageSettings | None = None) -> "Exclusions":
+        files = settings.exclude_networks
+        rows = [row for file in files for row in read_rows(file, storage, _holds_an_entry)]
+        entries = [entry for row in rows for entry in _entries(row)]
+        asns = {entry for entry in entries if isinstance(entry, int)} | {*settings.exclude_asns}
+        if asns and not settings.asn_database:
+            raise UserError(f"Excluding AS{min(asns)} needs a database: give --asn-database.")
+        if settings.asn_database and not asns:
+            raise UserError("--asn-database excludes nothing until logs.exclude_asns is set.")
+        return cls(Networks(entry for entry in entries if isinstance(entry, Span)), frozenset(asns))
+
+    def cover(self, address: Address, operators: IpDatabase | None) -> bool:
+        if address in self.networks:
+            return True
+        return operators is not None and operators.autonomous_system(address) in self.asns
+
+
+def _holds_an_entry(words: list[str]) -> bool:
+    return any(_entry(word) is not None or _LIKE_AN_ADDRESS.fullmatch(word) for word in words)
+
+
+def _entries(row: Row) -> list[Span | int]:
+    """The networks of a row or, if it has none, its AS numbers. Other words describe them."""
+    words = " ".join(row.words).replace(" - ", "-").split()
+    if sum(parse_address(word) is not None for word in words) == 2:
+        raise row.error("may be two addresses or a range; give each a line, or write FIRST-LAST")
+    found = {word: _entry(word) for word in words}
+    entries = [entry for entry in found.values() if entry is not None]
+    if not entries or any(found[word] is None for word in filter(_LIKE_AN_ADDRESS.match, words)):
+        raise row.error("is not a network such as 192.0.2.0/24, or an AS number such as AS64500")
+    return [entry for entry in entries if isinstance(entry, Span)] or entries
+
+
+def _entry(word: str) -> Span | int | None:
+    return int(asn[1]) if (asn := _ASN.fullmatch(word)) else parse_span(word)

@@ -1,0 +1,1 @@
+"""The formats of access logs: from lines of text to the fields of requests."""

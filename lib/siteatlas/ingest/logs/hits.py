@@ -1,0 +1,50 @@
+"""From requests to the rows of `hits`."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from siteatlas.ingest.logs.agents import are_bots
+from siteatlas.ingest.logs.clients import Clients
+from siteatlas.ingest.logs.columns import map_distinct
+from siteatlas.ingest.masking import mask_ips
+from siteatlas.lake.schema import DAY
+from siteatlas.web.sites import SiteRules, site_of
+
+
+@dataclass(frozen=True)
+class HitMaker:
+    clients: Clients
+    rules: SiteRules
+    default_site: str | None
+
+    def hits(self, requests: pa.Table) -> pa.Table:
+        column = {name: requests[name].combine_chunks() for name in requests.column_names}
+        clients = self.clients.describe(column["client"], column["forwarded"])
+        return pa.table(
+            {
+                **{name: column[name] for name in ("time", "status", "method", "path", "query")},
+                **{name: clients[name] for name in clients.column_names},
+                "day": column["time"].cast(pa.timestamp("us")).cast(DAY),
+                "site": self._sites(column["host"], column["path"]),
+                "is_page": column["is_page"].fill_null(False),
+                "is_bot": are_bots(column["agent"]),
+                "is_excluded": clients["is_excluded"].fill_null(False),
+            }
+        )
+
+    def _sites(self, hosts: pa.Array, paths: pa.Array) -> pa.Array:
+        hosts = map_distinct(hosts, host_name, pa.string())
+        if self.default_site:
+            hosts = hosts.fill_null(self.default_site)
+        if self.rules.splits:
+            rooted = pc.if_else(pc.starts_with(paths, "/"), paths, None).fill_null("")
+            hosts = pc.binary_join_element_wise(hosts, rooted, "")
+        return map_distinct(hosts, self.rules.site, pa.string())
+
+
+def host_name(logged: str) -> str | None:
+    """The host that a line names. An IP address, or nginx's catch-all `_`, names none."""
+    host = site_of(logged)
+    return host if host and mask_ips(host) == host else None

@@ -1,0 +1,47 @@
+"""From chunks of bytes to tables of lines, in memory that does not grow with the file."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+# Besides spaces: a byte order mark, the NULs that a crash leaves, and DOS's end of file.
+_PADDING = " \t\r\n\ufeff\x00\x1a"
+
+
+def line_tables(chunks: Iterable[bytes], offset: int, max_bytes: int) -> Iterator[pa.Table]:
+    """Each line's `position`, its `text`, and whether it `is_too_long` and so may be cut."""
+    pending, dropped = b"", 0
+    for chunk in chunks:
+        block = pending + chunk
+        whole = block.rfind(b"\n") + 1
+        if whole:
+            yield _table(block[:whole], offset, dropped, max_bytes)
+            offset, dropped = offset + dropped + whole, 0
+        pending = block[whole : whole + max_bytes + 1]
+        dropped += len(block) - whole - len(pending)
+    if pending:
+        yield _table(pending + b"\n", offset, dropped, max_bytes)
+
+
+def _table(block: bytes, offset: int, dropped: int, max_bytes: int) -> pa.Table:
+    """`dropped` bytes were cut out of the block's first line."""
+    bounds = _line_bounds(block)
+    positions = bounds[:-1] + np.int64(offset)
+    positions[1:] += dropped
+    is_too_long = np.diff(bounds) > max_bytes + 1
+    if not block.isascii():
+        # Stray bytes become \xNN, as most servers write them in the first place.
+        block = block.decode(errors="backslashreplace").encode()
+        bounds = _line_bounds(block)
+    text = pa.StringArray.from_buffers(len(positions), pa.py_buffer(bounds), pa.py_buffer(block))
+    return pa.table(
+        {"position": positions, "text": pc.utf8_trim(text, _PADDING), "is_too_long": is_too_long}
+    )
+
+
+def _line_bounds(block: bytes) -> NDArray[np.int32]:
+    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
+    return np.concatenate(([0], ends)).astype(np.int32)

@@ -1,0 +1,140 @@
+"""Databases in MaxMind's format: the place and the network operator of an address."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import maxminddb
+
+from siteatlas.places.gazetteer import Kind, load_gazetteer
+from siteatlas.places.ip_networks import Address
+from siteatlas.places.place import Place
+
+Record = dict[str, Any]
+
+_BLOCK_BITS = 24
+_CACHED_BLOCKS = 1 << 20
+
+
+class Whereabouts(NamedTuple):
+    """What a record says, whatever its layout."""
+
+    country: str | None
+    region_id: int | None
+    region: str | None
+    city_id: int | None
+    city: str | None
+    latitude: float | None
+    longitude: float | None
+
+
+class IpDatabase:
+    """Raises `maxminddb.InvalidDatabaseError` for a file of another kind."""
+
+    def __init__(self, path: Path) -> None:
+        self._reader = maxminddb.open_database(path)
+        self._has_ipv6 = self._reader.metadata().ip_version == 6
+        # Decoding a record costs far more than the rest of a look-up, and neighbours share one.
+        self._by_block: dict[bytes, Place | None] = {}
+
+    @property
+    def kind(self) -> str:
+        return str(self._reader.metadata().database_type)
+
+    def place(self, address: Address) -> Place | None:
+        """The finest place of the gazetteer that the database vouches for."""
+        block = address[:-1]
+        if block in self._by_block:
+            return self._by_block[block]
+        record, prefix_length = self._find(address)
+        place = place_of(whereabouts(record))
+        if address.is_ipv4 and prefix_length <= _BLOCK_BITS:
+            if len(self._by_block) >= _CACHED_BLOCKS:
+                self._by_block.clear()
+            self._by_block[block] = place
+        return place
+
+    def autonomous_system(self, address: Address) -> int | None:
+        record, _ = self._find(address)
+        number = _first(record.get("traits", record), "autonomous_system_number", "asn")
+        digits = str(number).removeprefix("AS")
+        return int(digits) if digits.isdigit() else None
+
+    def _find(self, address: Address) -> tuple[Record, int]:
+        if not (address.is_ipv4 or self._has_ipv6):
+            return {}, 0
+        record, prefix_length = self._reader.get_with_prefix_len(address.text)
+        return record if isinstance(record, dict) else {}, prefix_length
+
+
+@cache
+def open_database(path: Path) -> IpDatabase:
+    """Open it once per process."""
+    return IpDatabase(path)
+
+
+def whereabouts(record: Record) -> Whereabouts:
+    """Read MaxMind's nested layout, or a flat one whose values are plain names."""
+    city = _part(record.get("city"))
+    region = _part(_first(record, "subdivisions", "region", "state1", "state"))
+    country = _part(_first(record, "country_code", "country"))
+    point = record.get("location", record)
+    latitude, longitude = _first(point, "latitude", "lat"), _first(point, "longitude", "lng", "lon")
+    city_id = city.get("geoname_id") or record.get("geoname_id")
+    return Whereabouts(
+        country=country.get("iso_code") or _name(country),
+        region_id=region.get("geoname_id"),
+        region=_name(region),
+        city_id=int(city_id) if city_id else None,
+        city=_name(city),
+        latitude=None if latitude is None else float(latitude),
+        longitude=None if longitude is None else float(longitude),
+    )
+
+
+@lru_cache(maxsize=1 << 18)
+def place_of(found: Whereabouts) -> Place | None:
+    if not found.country:
+        return _by_id(found.city_id)
+    return (
+        _by_id(found.city_id)
+        or _town(found, found.country)
+        or _by_id(found.region_id)
+        or _named(found.region, Kind.REGION, found.country)
+        or load_gazetteer().country(found.country)
+    )
+
+
+def _town(found: Whereabouts, country: str) -> Place | None:
+    # Without a city's name, the point is only the middle of a region or a country.
+    if not found.city:
+        return None
+    if found.latitude is None or found.longitude is None:
+        return _named(found.city, Kind.CITY, country)
+    return load_gazetteer().nearest(found.city, country, found.latitude, found.longitude)
+
+
+def _by_id(geoname_id: int | None) -> Place | None:
+    return load_gazetteer().by_id(geoname_id) if geoname_id else None
+
+
+def _named(name: str | None, kind: Kind, country: str) -> Place | None:
+    """The place of this name, if the country has just one."""
+    gazetteer = load_gazetteer()
+    entries = gazetteer.named(name) if name else []
+    found = {entry for entry in entries if entry.kind is kind and entry.country == country}
+    return gazetteer.place(found.pop()) if len(found) == 1 else None
+
+
+def _first(record: Record, *keys: str) -> Any:
+    return next((record[key] for key in keys if record.get(key) not in (None, "", [])), None)
+
+
+def _part(value: Any) -> Record:
+    value = value[0] if isinstance(value, list) else value
+    return value if isinstance(value, dict) else {"names": {"en": value}}
+
+
+def _name(part: Record) -> str | None:
+    names: dict[str, str | None] = part.get("names", {})
+    return names.get("en") or next(iter(names.values()), None)
