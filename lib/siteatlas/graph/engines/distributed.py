@@ -1,0 +1,93 @@
+"""The engine that leaves the graph spread over the cluster.
+
+GraphFrames gives plain PageRank and components. What it lacks runs as rounds of Spark SQL.
+"""
+
+from dataclasses import dataclass
+
+from graphframes import GraphFrame
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from siteatlas import jars
+from siteatlas.graph.engines import reach
+from siteatlas.graph.engines.engine import Scores
+from siteatlas.graph.engines.iteration import Stop, iterate
+from siteatlas.graph.engines.louvain import Louvain
+from siteatlas.graph.engines.power import Hits, pagerank_rounds
+from siteatlas.graph.engines.rounds import Rounds, rounds_for
+from siteatlas.graph.model import Graph
+from siteatlas.job import Job
+from siteatlas.spark.session import ensure_loaded
+
+# GraphFrames' PageRank is quick, but keeps its whole lineage and cannot say if it converged.
+# So it runs this many rounds, and checkpointed ones then measure the change and finish.
+_GRAPHFRAMES_ROUNDS = 25
+
+
+@dataclass(frozen=True)
+class DistributedEngine:
+    job: Job
+    graph: Graph
+    local_limit: int
+    name: str = "graphframes"
+
+    def pagerank(self, damping: float, stop: Stop, weighted: bool = False) -> Scores:
+        edges = self.graph.edges if weighted else self._plain_edges
+        evenly = F.lit(1 / self.graph.node_count)
+        done = 0 if weighted or stop.rounds <= _GRAPHFRAMES_ROUNDS else _GRAPHFRAMES_ROUNDS
+        with rounds_for(self.job, self.graph.edge_count) as rounds:
+            start = self.graph.nodes.select("id", evenly.alias("rank"))
+            if done:
+                start = self._graphframes_pagerank(rounds, damping)
+            start = start.withColumns({"walk": F.lit(0), "jump": evenly})
+            ranks, convergence = iterate(pagerank_rounds(rounds, edges, start, damping), stop, done)
+            return Scores(self.job.checkpoint(ranks.select("id", "rank")), convergence)
+
+    def personalised(
+        self, seeds: DataFrame, damping: float, stop: Stop, floor: float = 0.0
+    ) -> Scores:
+        evenly = 1 / F.count("*").over(Window.partitionBy("walk"))
+        start = seeds.select("walk", "id", evenly.alias("jump"), evenly.alias("rank"))
+        walks = seeds.select("walk").distinct().count()
+        with rounds_for(self.job, self.graph.edge_count * walks) as rounds:
+            steps = pagerank_rounds(rounds, self._plain_edges, start, damping)
+            ranks, convergence = iterate(steps, stop)
+            kept = ranks.where((F.col("rank") > floor) | (F.col("jump") > 0))
+            return Scores(self.job.checkpoint(kept.select("walk", "id", "rank")), convergence)
+
+    def hits(self, stop: Stop) -> Scores:
+        with rounds_for(self.job, self.graph.edge_count) as rounds:
+            hits = Hits(rounds, self.graph)
+            authorities, convergence = iterate(hits.authority_rounds(), stop)
+            hubs = hits.hubs(authorities).toDF("id", "hub")
+            both = authorities.toDF("id", "authority").join(hubs, "id", "left").fillna(0.0)
+            return Scores(self.job.checkpoint(both), convergence)
+
+    def connectivity(self) -> DataFrame:
+        self._load_graphframes()
+        with rounds_for(self.job, self.graph.edge_count) as rounds:
+            return self.job.checkpoint(reach.connectivity(rounds, self.graph))
+
+    def communities(self, resolution: float, seed: int) -> DataFrame:
+        graph = Graph(self.graph.nodes.select("id"), self._plain_edges)
+        with rounds_for(self.job, self.graph.edge_count) as rounds:
+            return Louvain(rounds, resolution, seed, self.local_limit).communities(graph)
+
+    @property
+    def _plain_edges(self) -> DataFrame:
+        return self.graph.edges.withColumn("links", F.lit(1))
+
+    def _graphframes_pagerank(self, rounds: Rounds, damping: float) -> DataFrame:
+        self._load_graphframes()
+        frame = GraphFrame(
+            rounds.by("id", self.graph.nodes.select("id")),
+            rounds.by("src", self.graph.edges.select("src", "dst")),
+        )
+        ranked = frame.pageRank(resetProbability=1 - damping, maxIter=_GRAPHFRAMES_ROUNDS)
+        # Its ranks sum to the number of nodes, and their last digits vary with the partitioning.
+        rank = F.col("pagerank").cast("float").cast("double") / self.graph.node_count
+        return ranked.vertices.select("id", rank.alias("rank"))
+
+    def _load_graphframes(self) -> None:
+        ensure_loaded(self.job.spark, jars.GRAPHFRAMES, self.job.settings.spark)

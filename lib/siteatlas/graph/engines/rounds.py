@@ -1,0 +1,73 @@
+"""What an algorithm needs to run many rounds on Spark at a steady cost for each."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from siteatlas.job import Job
+
+_LEAST_EDGES_A_TASK = 100_000
+_MOST_EDGES_A_TASK = 1_000_000
+_GRID = 2.0**52
+
+
+@dataclass
+class Rounds:
+    job: Job
+    partitions: int
+    held: list[DataFrame] = field(default_factory=list)
+
+    def cut(self, frame: DataFrame) -> DataFrame:
+        """Cut its lineage and keep its partitioning."""
+        # One JVM has no executor to lose, and saves a job a round by keeping rows in memory.
+        in_one_jvm = self.job.spark.sparkContext.master.partition("[")[0] == "local"
+        self.held.append(frame.localCheckpoint(eager=False) if in_one_jvm else frame.checkpoint())
+        return self.held[-1]
+
+    def by(self, column: str, edges: DataFrame) -> DataFrame:
+        """Edges laid out by one end, so that no round has to shuffle them to join on it."""
+        return self.cut(edges.repartition(self.partitions, column))
+
+    def release(self, frame: DataFrame) -> None:
+        """Free a cut frame. Spark would wait for the driver's garbage collector."""
+        self.held = [other for other in self.held if other is not frame]
+        frame._jdf.logicalPlan().rdd().unpersist(False)
+
+
+@contextmanager
+def rounds_for(job: Job, edge_count: int) -> Iterator[Rounds]:
+    """Tune the session to a graph. Results that outlive this must go through `job.checkpoint`."""
+    spark = job.spark
+    busy_cores = min(edge_count // _LEAST_EDGES_A_TASK, spark.sparkContext.defaultParallelism)
+    rounds = Rounds(job, max(1, busy_cores, edge_count // _MOST_EDGES_A_TASK))
+    tuned = {
+        "spark.sql.shuffle.partitions": str(rounds.partitions),
+        # Both would add jobs to every round, and adaptive plans forget their partitioning.
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.autoBroadcastJoinThreshold": "-1",
+    }
+    before = {key: str(spark.conf.get(key)) for key in tuned}
+    spark.sparkContext.setCheckpointDir(job.new_folder().spark_url)
+    try:
+        for key, value in tuned.items():
+            spark.conf.set(key, value)
+        yield rounds
+    finally:
+        for key, value in before.items():
+            spark.conf.set(key, value)
+        for frame in rounds.held:
+            rounds.release(frame)
+
+
+def at(end: str, edges: DataFrame, nodes: DataFrame) -> DataFrame:
+    """Each edge with the columns of the node at this end."""
+    return edges.join(nodes.withColumnRenamed("id", end).hint("shuffle_hash"), end)
+
+
+def exact_sum(shares: Column | str) -> Column:
+    """A sum of up to 2 that is the same in any order: on this grid, doubles add without error."""
+    column = F.col(shares) if isinstance(shares, str) else shares
+    return F.sum(F.rint(column * _GRID)) / _GRID

@@ -1,0 +1,91 @@
+"""The rank stage: PageRank and its variants."""
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from siteatlas.errors import UserError
+from siteatlas.graph.engines.choice import engine_for
+from siteatlas.graph.engines.engine import Engine, Scores
+from siteatlas.graph.engines.iteration import Stop
+from siteatlas.graph.model import Graph
+from siteatlas.graph.settings import RankSettings
+from siteatlas.graph.site_graph import captured_links
+from siteatlas.graph.trusted import read_trusted
+from siteatlas.job import Job, Outputs
+from siteatlas.web.sites import SiteRules
+
+
+def build(job: Job) -> Outputs:
+    graph = Graph.named(job.table("site_nodes"), job.table("site_edges"))
+    outputs = {"site_ranks": site_ranks(job, graph)}
+    if job.settings.rank.page_ranks:
+        job.lake.require_one_of(["pages"])
+        outputs["page_ranks"] = page_ranks(job, page_graph(job, graph.nodes))
+    return outputs
+
+
+def site_ranks(job: Job, graph: Graph) -> DataFrame:
+    settings = job.settings.rank
+    seeds = trusted_seeds(job, settings.trusted, graph) if settings.trusted else None
+    engine = engine_for(job, graph, settings)
+    job.note("engine", engine.name)
+    ranks = graph.nodes.join(graph.degrees(), "id")
+    for column, scores in _variants(engine, settings, seeds).items():
+        if scores is None:
+            ranks = ranks.withColumn(column, F.lit(None))
+        else:
+            job.note(column, scores.convergence)
+            ranks = ranks.join(scores.frame.select("id", F.col("rank").alias(column)), "id", "left")
+            ranks = ranks.fillna(0.0, [column])
+    return ranks
+
+
+def _variants(
+    engine: Engine, settings: RankSettings, seeds: DataFrame | None
+) -> dict[str, Scores | None]:
+    damping, stop = settings.damping, _stop(settings)
+    return {
+        "pagerank": engine.pagerank(damping, stop),
+        "weighted_pagerank": engine.pagerank(damping, stop, True) if settings.weighted else None,
+        "trustrank": None if seeds is None else engine.personalised(seeds, damping, stop),
+    }
+
+
+def trusted_seeds(job: Job, file: str, graph: Graph) -> DataFrame:
+    storage = job.settings.storage
+    listed = read_trusted(file, SiteRules.load(job.settings.sites, storage), storage)
+    names = job.spark.createDataFrame([(site,) for site in listed], "site string")
+    seeds = job.checkpoint(graph.nodes.join(names, "site").select(F.lit(0).alias("walk"), "id"))
+    if not (found := seeds.count()):
+        raise UserError(f"None of the trusted sites in {file} is in the graph.")
+    job.note("trusted sites", f"{found:,} of the {len(listed):,} listed are in the graph")
+    return seeds
+
+
+def page_graph(job: Job, sites: DataFrame) -> Graph:
+    """The URLs of these sites. Here links within a site count."""
+    pages, redirects = job.table("pages"), job.table("redirects")
+    captured = captured_links(pages, redirects, "url")
+    links = captured.select(
+        F.col("url").alias("src"), F.explode(F.array_distinct("targets")).alias("dst")
+    )
+    links = job.checkpoint(links.where(F.col("src") != F.col("dst")).withColumn("links", F.lit(1)))
+    targets = pages.select(F.inline("links")).select("url", "site")
+    targets = targets.union(redirects.select("target_url", "target_site"))
+    targets = targets.join(links.select(F.col("dst").alias("url")), "url", "semi")
+    urls = captured.select("url", "site").union(targets).groupBy("url")
+    urls = urls.agg(F.min("site").alias("site")).join(sites, "site", "semi")
+    graph = Graph.named(job.checkpoint(urls), links, "url")
+    return Graph(graph.nodes, job.checkpoint(graph.among(graph.nodes).edges))
+
+
+def page_ranks(job: Job, graph: Graph) -> DataFrame:
+    settings = job.settings.rank
+    scores = engine_for(job, graph, settings).pagerank(settings.damping, _stop(settings))
+    job.note("page ranks", scores.convergence)
+    return graph.nodes.join(scores.frame, "id").withColumnRenamed("rank", "pagerank")
+
+
+def _stop(settings: RankSettings) -> Stop:
+    rounds = settings.iterations or settings.max_iterations
+    return Stop(settings.tolerance, rounds, early=settings.iterations is None)

@@ -1,0 +1,80 @@
+"""The graph stage: links between pages become edges between sites."""
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from siteatlas.captures import CAPTURE_KEY, from_latest
+from siteatlas.graph.model import edges_among
+from siteatlas.job import Job, Outputs
+from siteatlas.web.sites import SiteRules, domain_of
+
+
+def build(job: Job) -> Outputs:
+    nodes, edges = site_graph(job)
+    return {"site_nodes": nodes, "site_edges": edges}
+
+
+def site_graph(job: Job, crawl: str | None = None) -> tuple[DataFrame, DataFrame]:
+    """The rows of site_nodes and of site_edges."""
+    captured = captured_links(job.table("pages", crawl), job.table("redirects", crawl))
+    pairs = job.checkpoint(site_pairs(captured, job.table("listed_links", crawl)))
+    nodes = sites_of(pairs)
+    edges = pairs.where(F.col("src") != F.col("dst")).select("src", "dst", "links")
+    rules = SiteRules.load(job.settings.sites, job.settings.storage)
+    if rules.blacklist:
+        nodes = nodes.where(~is_blacklisted(rules))
+        edges = edges_among(edges, nodes.select("site"))
+    if not job.settings.graph.domain_links:
+        edges = edges.where(_domain("src") != _domain("dst"))
+    return nodes.withColumn("domain", _domain("site")), edges
+
+
+def captured_links(pages: DataFrame, redirects: DataFrame, target: str = "site") -> DataFrame:
+    """For each URL's latest capture: url, site, is_page, and the sites or URLs that it endorses."""
+    followed = F.filter("links", lambda link: ~F.coalesce(link.nofollow, F.lit(False)))
+    of_pages = pages.select(
+        *CAPTURE_KEY, "site", F.lit(True).alias("is_page"), followed[target].alias("targets")
+    )
+    of_redirects = redirects.select(*CAPTURE_KEY, "site", F.lit(False), F.array(f"target_{target}"))
+    captures = pages.unionByName(redirects, allowMissingColumns=True)
+    latest = from_latest(of_pages.union(of_redirects), captures)
+    return latest.select("url", "site", "is_page", F.array_compact("targets").alias("targets"))
+
+
+def site_pairs(captured: DataFrame, listed: DataFrame) -> DataFrame:
+    """src, dst, links and pages. Every crawled site pairs with itself, to carry its pages."""
+    links = captured.select(
+        F.col("site").alias("src"),
+        F.explode("targets").alias("dst"),
+        F.lit(1).alias("links"),
+        F.lit(0).alias("pages"),
+    )
+    crawled = captured.select("site", "site", F.lit(0), F.col("is_page").cast("int"))
+    # Two crawls that list a pair have seen the same links twice.
+    by_crawl = listed.groupBy("src", "dst", "crawl").agg(F.sum("links").alias("links"))
+    most_listed = by_crawl.groupBy("src", "dst").agg(F.max("links"), F.lit(0))
+    pairs = links.union(crawled).union(most_listed).groupBy("src", "dst")
+    return pairs.agg(F.sum("links").alias("links"), F.sum("pages").alias("pages"))
+
+
+def sites_of(pairs: DataFrame) -> DataFrame:
+    ends = pairs.select(F.col("src").alias("site"), "pages").union(pairs.select("dst", F.lit(0)))
+    return ends.groupBy("site").agg(F.sum("pages").alias("pages"))
+
+
+def is_blacklisted(rules: SiteRules) -> Column:
+    """Of the column `site`."""
+
+    def check(sites: pa.Array) -> pa.Array:
+        return pa.array(map(rules.is_blacklisted, sites.to_pylist()), pa.bool_())
+
+    # Otherwise Spark would move the check below a grouping, and run it once for every link.
+    return F.arrow_udf(check, "boolean").asNondeterministic()("site")
+
+
+def _domain(column: str) -> Column:
+    def domains(sites: pa.Array) -> pa.Array:
+        return pa.array(map(domain_of, sites.to_pylist()), pa.string())
+
+    return F.arrow_udf(domains, "string")(column)
