@@ -1,7 +1,7 @@
 """Lists of strings that load in milliseconds and take no more memory than their letters."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -63,3 +63,7 @@ class Index:
             if found := self.get(key[:end]):
                 return found
         return []
+
+    def pairs(self) -> Iterator[tuple[str, int]]:
+        for line, value in enumerate(self._values.tolist()):
+            yield self._keys[line].decode(), value

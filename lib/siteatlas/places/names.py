@@ -5,16 +5,19 @@ import unicodedata
 
 _WORD = re.compile(r"[^\W_]+")
 _MARKS = re.compile("[\u0300-\u036f\u02bb\u02bc]")
-_PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_PLAIN_LETTERS = str.maketrans(
+    {"ß": "ss", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
+)
 _SHORT_FORMS = {"saint": "st", "sankt": "st", "sainte": "ste", "mount": "mt", "fort": "ft"}
 
 
 def fold(text: str) -> str:
     """Drop letter case and diacritics."""
-    if text.isascii():
-        return text.lower()
-    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return bare.translate(_PLAIN_LETTERS)
+    return text.lower() if text.isascii() else strip_marks(text.casefold())
+
+
+def strip_marks(text: str) -> str:
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
 
 
 def name_key(name: str) -> str:

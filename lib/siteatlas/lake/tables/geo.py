@@ -2,10 +2,22 @@
 
 import pyarrow as pa
 
-from siteatlas.lake.schema import DOMAIN, NUMBER, PLACE, SITE, TEXT, Column, Table
+from siteatlas.lake.schema import (
+    BOOLEAN,
+    COUNT,
+    DOMAIN,
+    INTEGER,
+    NUMBER,
+    PLACE,
+    SITE,
+    TEXT,
+    Column,
+    Table,
+)
 
 _CONFIDENCE = Column("confidence", NUMBER, "The chance that the place is right.")
-_EVIDENCE = Column("evidence", TEXT, "What counted, in words.")
+_EVIDENCE = Column("evidence", TEXT, "The clues that counted, such as postcode or phone.")
+_EVIDENCE_URL = Column("evidence_url", TEXT, "The page with the deciding address.")
 
 ADDRESSES = Table(
     "addresses",
@@ -13,23 +25,43 @@ ADDRESSES = Table(
     [
         SITE,
         Column("url", TEXT, "The page that it stands on."),
+        Column("page_kind", TEXT, "What that page is: home, contact, article or other."),
+        Column("position", INTEGER, "Its order on the page, from 0. Markup comes before text."),
         Column("quote", TEXT, "The address as the page writes it."),
         Column(
             "parts",
             pa.list_(pa.struct([("part", TEXT), ("text", TEXT)])),
-            "The tagged pieces of the quote, in order.",
+            "The pieces of the quote in order, each tagged country, region, district, city, "
+            "postcode, street, house, flat, building or box.",
         ),
         *PLACE,
-        Column("phone", TEXT, "The nearest phone number."),
-        Column("phone_check", TEXT, "Whether its area agrees with the place."),
-        Column("score", NUMBER, "How much more it reads like an address than like other text."),
+        Column("phone", TEXT, "The phone number that goes with it."),
+        Column("phone_check", TEXT, "agrees or disagrees with the place; silent for a mobile."),
+        Column("score", NUMBER, "Log odds of an address against other text. Null for markup."),
+        Column(
+            "role",
+            TEXT,
+            "Whose it is. The site's own: seat or office. Not its own: mention, listing, event, "
+            "credit or placeholder.",
+        ),
+        _CONFIDENCE,
+        _EVIDENCE,
     ],
 )
 
 SITE_PLACES = Table(
     "site_places",
     "site, place and role",
-    [SITE, Column("role", TEXT, "provider or audience."), *PLACE, _CONFIDENCE, _EVIDENCE],
+    [
+        SITE,
+        Column("role", TEXT, "provider, where it has an address, or audience, whom it serves."),
+        *PLACE,
+        _CONFIDENCE,
+        Column("is_seat", BOOLEAN, "Whether a page calls it the head or registered office."),
+        Column("addresses", COUNT, "How often the site's pages give an address there."),
+        _EVIDENCE_URL,
+        _EVIDENCE,
+    ],
 )
 
 SITE_GEO = Table(
@@ -41,7 +73,7 @@ SITE_GEO = Table(
         *PLACE,
         _CONFIDENCE,
         Column("method", TEXT, "How the label was reached: address, visits or both."),
-        Column("evidence_url", TEXT, "The page with the deciding address."),
+        _EVIDENCE_URL,
         _EVIDENCE,
     ],
 )

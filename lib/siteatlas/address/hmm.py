@@ -1,0 +1,66 @@
+"""A hidden Markov model over numbered states and symbols."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Hmm:
+    start: Matrix
+    """[state]"""
+    transition: Matrix
+    """[from state, to state]"""
+    emission: Matrix
+    """[symbol, state]"""
+
+    def forward(self, symbols: Sequence[int]) -> Matrix:
+        """Row t is P(state at t | symbols up to t)."""
+        rows = np.empty((len(symbols), len(self.start)))
+        expected = self.start
+        for t, symbol in enumerate(symbols):
+            row = expected * self.emission[symbol]
+            rows[t] = row = row / row.sum()
+            expected = row @ self.transition
+        return rows
+
+    def backward(self, symbols: Sequence[int]) -> Matrix:
+        """Row t is proportional to P(symbols after t | state at t)."""
+        rows = np.ones((len(symbols), len(self.start)))
+        for t in range(len(symbols) - 1, 0, -1):
+            row = self.transition @ (rows[t] * self.emission[symbols[t]])
+            rows[t - 1] = row / row.sum()
+        return rows
+
+    def posterior(self, symbols: Sequence[int]) -> Matrix:
+        """Row t is P(state at t | all symbols): what the left and the right context say."""
+        rows = self.forward(symbols) * self.backward(symbols)
+        rows /= rows.sum(axis=1, keepdims=True)
+        return rows
+
+    def viterbi(self, symbols: Sequence[int]) -> list[int]:
+        """The likeliest sequence of states."""
+        if not symbols:
+            return []
+        start, arrival, emission = self._logs
+        states = np.arange(len(start))
+        best = start + emission[symbols[0]]
+        pointers = []
+        for symbol in symbols[1:]:
+            scores = arrival + best
+            pointers.append(came_from := scores.argmax(axis=1))
+            best = scores[states, came_from] + emission[symbol]
+        path = [int(best.argmax())]
+        for came_from in reversed(pointers):
+            path.append(came_from.item(path[-1]))
+        return path[::-1]
+
+    @cached_property
+    def _logs(self) -> tuple[Matrix, Matrix, Matrix]:
+        with np.errstate(divide="ignore"):
+            return np.log(self.start), np.log(self.transition.T.copy()), np.log(self.emission)
