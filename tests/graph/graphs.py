@@ -50,13 +50,15 @@ def page(url, links=(), crawl="main", day=1, **columns):
     return capture(url, crawl, day) | {"record_type": "response", "links": links} | columns
 
 
+def job_in(spark, folder, settings, lake=None):
+    folders = (Location.of(folder / str(number)) for number in count())
+    return Job(STAGES["aggregates"], spark, settings, lake, "test", lambda: next(folders))
+
+
 def engine_on(spark, folder, graph, name, partitions=1, **settings):
     """An engine over a graph whose nodes are integers."""
     settings = load_settings(None, {f"rank.{key}": value for key, value in settings.items()})
-    numbers = count()
-    job = Job(
-        STAGES["rank"], spark, settings, None, "", lambda: Location.of(folder / str(next(numbers)))
-    )
+    job = job_in(spark, folder, settings)
     edges = [{"src": u, "dst": v, "links": n} for u, v, n in graph.edges(data="weight", default=1)]
     schema = pa.schema(dict.fromkeys(["src", "dst", "links"], pa.int64()))
     frames = Graph(

@@ -6,11 +6,12 @@ estimated sizes of a join's sides, and a number that is squared every round soon
 
 from collections.abc import Iterator
 
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from siteatlas.graph.engines.rounds import Rounds, at, exact_sum
+from siteatlas.graph.engines.rounds import Rounds, at
 from siteatlas.graph.model import Graph
+from siteatlas.graph.sums import decimal_sum, share_sum
 
 
 def pagerank_rounds(
@@ -27,8 +28,8 @@ def pagerank_rounds(
         previous, state = state, rounds.cut(_follow_links(steps, ranks))
         moved = F.col("received") - F.col("before")
         walks = state.groupBy("walk").agg(
-            (1 - exact_sum("received")).alias("rest"),
-            (exact_sum(F.abs(moved)) + F.abs(exact_sum(moved))).alias("change"),
+            (1 - share_sum(F.col("received"))).alias("rest"),
+            (share_sum(F.abs(moved)) + F.abs(share_sum(moved))).alias("change"),
         )
         totals = sorted(walks.collect())
         if previous is not None:
@@ -47,7 +48,7 @@ def _follow_links(steps: DataFrame, ranks: DataFrame) -> DataFrame:
         sent.union(kept)
         .groupBy("walk", "id")
         .agg(
-            exact_sum("received").alias("received"),
+            share_sum(F.col("received")).alias("received"),
             F.expr("max(before) AS before"),
             F.expr("max(jump) AS jump"),
         )
@@ -70,7 +71,9 @@ class Hits:
         state = None
         while True:
             previous, state = state, self._rounds.cut(self._reinforce(authorities, growth))
-            sums = state.select(_total("score"), _total("abs(score - before)"))
+            sums = state.select(
+                decimal_sum(F.col("score")), decimal_sum(F.expr("abs(score - before)"))
+            )
             total, change = sums.collect()[0]
             if previous is not None:
                 self._rounds.release(previous)
@@ -80,12 +83,12 @@ class Hits:
 
     def hubs(self, authorities: DataFrame) -> DataFrame:
         hubs = self._rounds.cut(self._hub_sums(authorities))
-        total = hubs.select(_total("score")).collect()[0][0]
+        total = hubs.select(decimal_sum(F.col("score"))).collect()[0][0]
         return hubs.select("id", (F.col("score") / total).alias("score"))
 
     def _hub_sums(self, authorities: DataFrame) -> DataFrame:
         sources = at("dst", self._by_target, authorities).groupBy(F.col("src").alias("id"))
-        return sources.agg(exact_sum("score").alias("score"))
+        return sources.agg(share_sum(F.col("score")).alias("score"))
 
     def _reinforce(self, authorities: DataFrame, growth: float) -> DataFrame:
         sent = at("src", self._by_source, self._hub_sums(authorities)).select(
@@ -94,9 +97,4 @@ class Hits:
             F.lit(0.0).alias("before"),
         )
         nodes = sent.union(authorities.selectExpr("id", "0D", "score")).groupBy("id")
-        return nodes.agg(exact_sum("score").alias("score"), F.expr("max(before) AS before"))
-
-
-def _total(expression: str) -> Column:
-    """A sum of any size that is the same in any order."""
-    return F.sum(F.expr(expression).cast("decimal(38, 18)")).cast("double")
+        return nodes.agg(share_sum(F.col("score")).alias("score"), F.expr("max(before) AS before"))

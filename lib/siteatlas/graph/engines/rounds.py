@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame
 
 from siteatlas.job import Job
 
 _LEAST_EDGES_A_TASK = 100_000
 _MOST_EDGES_A_TASK = 1_000_000
-_GRID = 2.0**52
 
 
 @dataclass
@@ -65,9 +63,3 @@ def rounds_for(job: Job, edge_count: int) -> Iterator[Rounds]:
 def at(end: str, edges: DataFrame, nodes: DataFrame) -> DataFrame:
     """Each edge with the columns of the node at this end."""
     return edges.join(nodes.withColumnRenamed("id", end).hint("shuffle_hash"), end)
-
-
-def exact_sum(shares: Column | str) -> Column:
-    """A sum of up to 2 that is the same in any order: on this grid, doubles add without error."""
-    column = F.col(shares) if isinstance(shares, str) else shares
-    return F.sum(F.rint(column * _GRID)) / _GRID

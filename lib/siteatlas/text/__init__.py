@@ -1,0 +1,1 @@
+"""What pages say: words, and the ones that matter."""
