@@ -1,4 +1,5 @@
 import json
+import random
 from datetime import UTC, datetime
 
 import pytest
@@ -149,6 +150,20 @@ def test_the_text_decides_the_language(language, declaration):
 def test_the_declared_language_counts_where_there_is_no_text():
     assert parse("<html lang=de-AT><p>12345").language == "de"
     assert parse("<p>12345").language is None
+
+
+def test_tag_soup_gives_clean_lines():
+    chance = random.Random(1)
+    tags = "a base script link meta pre svg td table frame frameset title span html select"
+    attributes = "href type lang src itemscope itemprop itemtype content name=date rel"
+    pieces = [
+        *(f"<{tag} {attribute}>" for tag in tags.split() for attribute in attributes.split()),
+        *(f"</{tag}>" for tag in tags.split()),
+        *["word ", "A\n", "&#xD800;", "\x00", "\x1e", "\uffff", "<a href=tel:%ff>"] * 10,
+    ]
+    for _ in range(500):
+        text = parse("".join(chance.choices(pieces, k=30))).text
+        assert not text or all(line and line == line.strip() for line in text.split("\n"))
 
 
 def test_limits():

@@ -100,6 +100,8 @@ def test_rules_as_people_save_them(load, content):
     ("content", "message"),
     [
         ("fodl a.example b.example", "Line 1 of .* is not fold MIRROR SITE"),
+        ("fold in a.example b.example\nsplit a.example", "Line 1 of"),
+        ("split a.example 1.5", "in place of a depth"),
         ("split a.example\nfold b.example", "Line 2 of"),
         ("fold a.example/shop b.example", "in place of a host name"),
         ("fold a.example b.example\nfold b.example a.example", "in a circle"),

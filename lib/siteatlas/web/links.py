@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from siteatlas.web.elements import Elements
 from siteatlas.web.limits import OverLimit
 from siteatlas.web.sites import SiteRules
 from siteatlas.web.text import one_line
@@ -53,7 +54,7 @@ class PageLinks:
 
     def add_feed(self, href: str, media_type: str | None) -> None:
         url = self.resolver.resolve(href) if (media_type or "").lower() in _FEED_TYPES else None
-        if url and url not in self.feeds:
+        if href and url and url not in self.feeds:
             self.feeds.append(url)
 
     def _add_contact(self, href: str) -> None:
@@ -72,23 +73,23 @@ def resolver_for(url: str, base_href: str | None) -> LinkResolver:
 
 
 def read_links(
-    tree: LexborHTMLParser, url: str, meta: dict[str, str], rules: SiteRules, max_links: int
+    elements: Elements, url: str, meta: dict[str, str], rules: SiteRules, max_links: int
 ) -> PageLinks:
-    anchors = tree.tags("a") + tree.tags("area")
+    anchors = elements.named("a area")
     if len(anchors) > max_links:
         raise OverLimit("too many links")
-    base = tree.css_first("base[href]")
-    resolver = resolver_for(url, base.attrs.get("href") if base else None)
+    base_hrefs = (node.attrs.get("href") for node in elements.named("base"))
+    resolver = resolver_for(url, next(filter(None, base_hrefs), None))
     links = PageLinks(resolver, rules, meta.get("robots", ""))
     for node in anchors:
         attributes = node.attributes
         if href := attributes.get("href"):
             links.add(href, one_line(node.text()) or _label_of(node), attributes.get("rel"))
-    for node in tree.tags("frame"):
+    for node in elements.named("frame"):
         links.add(node.attrs.sget("src"), "")
     if refresh := _REFRESH_TARGET.search(meta.get("refresh", "")):
         links.add(refresh[1], "")
-    for node in tree.css("link[type][href]"):
+    for node in elements.named("link"):
         links.add_feed(node.attrs.sget("href"), node.attrs.get("type"))
     return links
 

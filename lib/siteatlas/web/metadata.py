@@ -10,6 +10,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from siteatlas.web.elements import Elements
 from siteatlas.web.text import one_line
 
 _MAX_VALUE_LENGTH = 2_000
@@ -45,13 +46,15 @@ def useful_meta(tags: Iterable[Mapping[str, str | None]]) -> dict[str, str]:
     return meta
 
 
-def read_json_ld(tree: LexborHTMLParser) -> list[str]:
-    scripts = (node.text().strip() for node in tree.css('script[type*="ld+json" i]'))
-    return [script for script in scripts if script]
+def read_json_ld(elements: Elements) -> list[str]:
+    scripts = (s for s in elements.named("script") if "ld+json" in s.attrs.sget("type").lower())
+    return [content for script in scripts if (content := script.text().strip())]
 
 
 def read_microdata(tree: LexborHTMLParser) -> list[str]:
     """Each outermost item as JSON in the shape of JSON-LD, so that one reader serves both."""
+    if tree.css_first("[itemscope]") is None:
+        return []
     outermost = []
     owners: dict[int, tuple[dict[str, Any], int]] = {}
     for node in tree.css(":is([itemscope], [itemprop])"):

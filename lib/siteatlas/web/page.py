@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
+from siteatlas.web.elements import Elements
 from siteatlas.web.language import language_of
 from siteatlas.web.limits import MAX_DEPTH, MAX_LINKS, check_nesting
 from siteatlas.web.links import Link, PageLinks, read_links
@@ -54,20 +54,21 @@ def parse_page(
         raise ValueError(f"not a web address: {url!r}")
     _, html = html_to_unicode(content_type, body, url=normal_url)
     check_nesting(html, max_depth)
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    elements = Elements(html)
+    tree = elements.tree
 
     # These live in elements that `lay_out` removes.
     title = tree.css_first("title:not(svg *)")
     title_text = title.text() if title else None
-    json_ld = read_json_ld(tree)
+    json_ld = read_json_ld(elements)
 
-    lay_out(tree)
-    meta = useful_meta(node.attributes for node in tree.tags("meta"))
+    lay_out(elements)
+    meta = useful_meta(node.attributes for node in elements.named("meta"))
     return assemble_page(
         title=title_text,
-        text=text_of(tree),
+        text=text_of(elements),
         meta=meta,
-        links=read_links(tree, normal_url, meta, rules, max_links),
+        links=read_links(elements, normal_url, meta, rules, max_links),
         declared_language=tree.root.attrs.get("lang") if tree.root else None,
         json_ld=json_ld,
         microdata=read_microdata(tree),

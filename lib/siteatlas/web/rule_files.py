@@ -1,7 +1,6 @@
 """The user's files of site rules and of blacklisted sites, as rows of words."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import dropwhile
 
@@ -13,6 +12,7 @@ from siteatlas.storage.settings import StorageSettings
 from siteatlas.storage.sources import Source
 
 _COMMENT = re.compile(r"(?:^|[\s\"])#.*")
+_HOST = re.compile(r"[\w*]\.[^\W\d]{2}|\d\.\d+\.\d+\.\d|\[.*:.*\]")
 _WORD = re.compile(r"[^\s,;|\"']+")
 
 
@@ -22,14 +22,16 @@ class Row:
     line: int
     words: list[str]
 
+    @property
+    def hosts(self) -> list[str]:
+        return [word for word in self.words if _HOST.search(word)]
+
     def error(self, problem: str) -> UserError:
         return UserError(f'Line {self.line} of {self.file}, "{" ".join(self.words)}", {problem}.')
 
 
-def read_rows(
-    file: str | None, storage: StorageSettings | None, is_data: Callable[[list[str]], bool]
-) -> list[Row]:
-    """The rows from the first that holds data on. What is above it is a title or a header."""
+def read_rows(file: str | None, storage: StorageSettings | None) -> list[Row]:
+    """The rows that have words, less any title and header."""
     if file is None:
         return []
     with Source(Location.of(file, storage)).open() as stream:
@@ -37,4 +39,9 @@ def read_rows(
     lines = (_WORD.findall(_COMMENT.sub("", line)) for line in text.splitlines())
     rows = [Row(file, number, words) for number, words in enumerate(lines, 1) if words]
     # A file with no data at all is read whole, so that its first line gets the complaint.
-    return list(dropwhile(lambda row: not is_data(row.words), rows)) or rows
+    return list(dropwhile(_is_heading, rows)) or rows
+
+
+def _is_heading(row: Row) -> bool:
+    """It names no host, or only one in passing: "Sites to keep out of mill.example"."""
+    return len(row.hosts) < 2 and not set(row.hosts) & set(row.words[:2])

@@ -21,7 +21,6 @@ _HOST_NAME = re.compile(r"(?:[a-z0-9_-]+\.)*[a-z0-9][a-z0-9_-]*")
 _IP_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|\[.*\]")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:/|$))")
 _PORT = re.compile(r":\d+$")
-_DOTTED_NAME = re.compile(r"[\w*]\.[^\W\d]{2}|\d\.\d+\.\d+\.\d")
 
 
 def site_of(url_or_host: str) -> str | None:
@@ -54,17 +53,16 @@ class SiteRules:
         """Read the files that the settings name."""
         folds: dict[str, str] = {}
         splits: dict[str, int] = {}
-        listed = read_rows(settings.blacklist, storage, lambda words: _names_a_host(words[:1]))
-        blacklist = {_blacklisted(row, row.words[0]) for row in listed}
-        for row in read_rows(settings.rules, storage, lambda words: _names_a_host(words[:2])):
-            match [word.lower() for word in row.words]:
-                case ["fold", mirror, site]:
+        listed = read_rows(settings.blacklist, storage)
+        blacklist = {_blacklisted(row, (row.hosts or row.words)[0]) for row in listed}
+        for row in read_rows(settings.rules, storage):
+            # Words after a rule are a note, unless they name a host.
+            match row.words[0].lower(), row.words[1:]:
+                case "fold", [mirror, site, *_] if row.hosts == [mirror, site]:
                     folds[_rule_key(row, mirror)] = _host(row, site)
-                case ["split", host]:
-                    splits[_rule_key(row, host)] = 1
-                case ["split", host, depth] if re.fullmatch(r"\d(?:\.0+)?", depth):
-                    splits[_rule_key(row, host)] = int(depth[0])
-                case ["blacklist", site]:
+                case "split", [host, *rest] if row.hosts == [host]:
+                    splits[_rule_key(row, host)] = _depth(row, rest[0] if rest else "1")
+                case "blacklist", [site, *_] if row.hosts == [site]:
                     blacklist.add(_blacklisted(row, site))
                 case _:
                     raise row.error("is not fold MIRROR SITE, split HOST DEPTH or blacklist SITE")
@@ -91,8 +89,10 @@ class SiteRules:
         return not self.blacklist.isdisjoint([site, host, *_parents(host)])
 
 
-def _names_a_host(words: list[str]) -> bool:
-    return any(map(_DOTTED_NAME.search, words))
+def _depth(row: Row, word: str) -> int:
+    if not re.fullmatch(r"[0-9](?:\.0+)?", word):
+        raise row.error(f"has {word} in place of a depth from 0 to 9")
+    return int(word[0])
 
 
 def _host(row: Row, word: str) -> str:
@@ -111,7 +111,7 @@ def _blacklisted(row: Row, word: str) -> str:
     """A host, or a host and the path that `split` made a site of."""
     url = _as_url(word.removeprefix("*."))
     host = url and _site_of_authority(authority_of(url))
-    if not url or not host:
+    if not url or not host or not row.hosts:
         raise row.error(f"has {word} in place of a site")
     return "/".join([host, *_folders(url.split("/", 3)[3])])
 

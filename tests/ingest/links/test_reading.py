@@ -65,9 +65,9 @@ def test_lists_as_people_save_them(read, content):
 
 
 def test_counts(read):
-    counts = ["3", "", "1,200", "4.0", "0", "many"]
+    counts = ["3", "", "1,200", "4.0", "0", "many", "1.2E+03", "７"]
     links, rejects = read("".join(f"a.example\tb.example\t{count}\n" for count in counts))
-    assert [count for *_, count in links] == [3, 1, 1200, 4]
+    assert [count for *_, count in links] == [3, 1, 1200, 4, 1200, 7]
     assert rejects == [(6, "count is not a whole number")]
 
 
@@ -115,6 +115,17 @@ def test_an_empty_list_is_no_error(read, content):
 def test_another_kind_of_file_is_refused(read, content):
     with pytest.raises(UserError, match="is not a link list"):
         read(content)
+
+
+def test_any_text_is_accounted_for_or_refused(read):
+    chance, refused = random.Random(1), 0
+    pieces = [*'\t\t\n\n\n,; "#%12\x00\r²é', "a.example", "source", "target", "count", "1\t2\n"]
+    for _ in range(150):
+        try:
+            read("".join(chance.choices(pieces, k=25)))  # the sink checks the account
+        except UserError:
+            refused += 1
+    assert 0 < refused < 150
 
 
 def test_a_cut_file_keeps_its_whole_lines(read):

@@ -24,17 +24,17 @@ def test_the_host_graph_is_joined_with_its_vertices(atlas, tmp_path):
 
     write("edges/part-0.txt.gz", "0\t1\n1\t2\n")
     assert "needs the vertices" in atlas.fail("ingest-links", tmp_path)
-    write("vertices/part-0.txt.gz", "0\texample.bakery\n1\texample.mill.www\n")
+    write("vertices/part-0.txt.gz", "3\texample.4\n0\texample.bakery\n1\texample.mill.www\n")
     assert "2 edges" in atlas.fail("ingest-links", tmp_path)
 
     write("vertices/part-1.txt.gz", "2\texample.cafe.shop\n")
     atlas.run("ingest-links", tmp_path)
-    write("edges/part-1.txt.gz", "2\t0\n")
+    write("edges/part-1.txt.gz", "2\t3\n")
     atlas.run("ingest-links", tmp_path)
     assert atlas.values(LINKS) == [
         ("bakery.example", "mill.example", 1),
         ("mill.example", "shop.cafe.example", 1),
-        ("shop.cafe.example", "bakery.example", 1),
+        ("shop.cafe.example", "4.example", 1),
     ]
     assert atlas.values("select count(*), sum(rows) from ingested_files") == [(4, 3)]
 

@@ -9,7 +9,7 @@ import brotli
 import pytest
 
 from siteatlas.ingest.sink import Sink
-from siteatlas.ingest.warc.captures import Capture, CaptureReader, Skip
+from siteatlas.ingest.warc.captures import PARSER_FAILED, Capture, CaptureReader, Skip
 from siteatlas.ingest.warc.containers import Archive
 from siteatlas.ingest.warc.records import Record
 from siteatlas.ingest.warc.settings import ArchiveSettings
@@ -187,6 +187,7 @@ def test_the_accounts_add_up_whatever_the_damage(form, tmp_path):
     accounts = tables["ingested_files"].to_arrow().to_pylist()
     assert sum(account["rows"] for account in accounts) == getattr(tables.get("pages"), "rows", 0)
     assert sum(account["rejected"] for account in accounts) == tables["rejects"].rows > 50
+    assert PARSER_FAILED not in tables["rejects"].to_arrow()["reason"].to_pylist()
 
 
 def test_real_archives_give_what_they_hold(shared_data):

@@ -1,15 +1,15 @@
 """Working out from its first lines how a link list is laid out."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from siteatlas.ingest.links.text import tabbed
 
-# Both Python's re and Arrow's RE2 read these. "%C3%81" opens a name, "% " a comment.
+# Both Python's re and Arrow's RE2 read it. "%C3%81" opens a name, "% " a comment.
 COMMENT = r"\s*(?:#|%[\s%]|%$)"
-WHOLE_NUMBER = r"(?:[1-9]\d{0,2}(?:[,.' \xa0]\d{3}){1,2}|\d{1,9})(?:[.,]00?)?"
 
 _SEPARATORS = "\t;,| "
 _SAMPLE_LINES = 500
@@ -18,6 +18,8 @@ _SITE = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:e[-+]?\d+)?", re.IGNORECASE)
+_IN_THOUSANDS = re.compile(r"([1-9]\d{0,2}(?:[,.' ]\d{3})+)(?:[.,]00?)?")
+_MAX_COUNT = 10**9 - 1  # past this lie time stamps
 _NOUN = r"(?:[ _-]?(?:url|uri|host|site|domain|page|node|id|name))*"
 _SOURCE_TITLE = re.compile(rf"(?:link ?)?(?:source|src|from|origin){_NOUN}", re.IGNORECASE)
 _TARGET_TITLE = re.compile(rf"(?:link ?)?(?:target|dst|dest|destination|to){_NOUN}", re.IGNORECASE)
@@ -62,7 +64,8 @@ def detect_layout(text: str, names: str = "auto") -> Layout | None:
     source, target = columns
     found_sites = source in site_columns or target in site_columns
     is_numeric = source in _columns(rows, str.isdigit)
-    first = next(row for row in rows if header or _is_data(row, columns, found_sites, is_numeric))
+    data = (row for row in rows if header or _is_data(row, columns, found_sites, is_numeric))
+    first = next(data, rows[0])
     header = header or next((row for row in reversed(rows) if _is_header(row, first)), None)
     rows = [row for row in rows if row.line >= first.line]
 
@@ -80,6 +83,18 @@ def detect_layout(text: str, names: str = "auto") -> Layout | None:
         names_sites=found_sites if names == "auto" else names == "sites",
         is_adjacency_list=is_adjacency_list,
     )
+
+
+def parse_count(cell: str) -> int | None:
+    """A whole number, however a spreadsheet spells it."""
+    spelling = unicodedata.normalize("NFKC", cell)
+    if grouped := _IN_THOUSANDS.fullmatch(spelling):
+        spelling = re.sub(r"\D", "", grouped[1])
+    try:
+        number = float(spelling.replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and 0 <= number <= _MAX_COUNT else None
 
 
 def _rows(sample: str, separator: str) -> list[_Row]:
@@ -138,11 +153,11 @@ def _is_header(row: _Row, first: _Row) -> bool:
 
 
 def _count_column(rows: Sequence[_Row], header: _Row | None, target: int) -> int | None:
-    """A column of whole numbers. One that holds fractions or time stamps is something else."""
+    """Unless its title says that it counts, a column of fractions or times is something else."""
     column = _titled(header, _COUNT_TITLE) if header else target + 1
-    if column is None:
-        return None
+    if column is None or (header and "weight" not in header.cells[column].lower()):
+        return column
     values = [value for row in rows if (value := row.cell(column))]
-    others = [value for value in values if not re.fullmatch(WHOLE_NUMBER, value)]
+    others = [value for value in values if parse_count(value) is None]
     holds_counts = 2 * len(others) <= len(values) and not any(map(_NUMBER.fullmatch, others))
     return column if holds_counts else None

@@ -61,8 +61,8 @@ def survey(source: Source, known: Collection[Content], settings: LinkListSetting
         raise UserError(f"{source.url} is not a link list: its lines lack a source and a target.")
     link_list = LinkList(source, layout, (count, digest.hexdigest()), read_before)
     if layout and link_list.is_vertices:
-        by_position = replace(layout, source=0, target=1, count=None, names_sites=False)
-        return replace(link_list, layout=by_position, read_before=0)
+        # Every vertex is needed in every run, however odd its name.
+        return replace(link_list, layout=Layout(layout.separator), read_before=0)
     return link_list
 
 

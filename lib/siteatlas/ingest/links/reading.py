@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from siteatlas.ingest.links.layout import COMMENT, WHOLE_NUMBER, Layout
+from siteatlas.ingest.links.layout import COMMENT, Layout, parse_count
 from siteatlas.ingest.links.lists import LinkList
 from siteatlas.ingest.links.names import Namer, node_names, reversed_host_namer, site_namer
 from siteatlas.ingest.links.text import MAX_LINE_LENGTH, Lines, tabbed
@@ -134,7 +134,5 @@ def _counts(cells: pa.ListArray, column: int | None) -> pa.Array:
     if column is None:
         return pa.repeat(1, len(cells))
     encoded = _column(cells, column).fill_null("1").dictionary_encode()
-    spellings = encoded.dictionary
-    is_whole = pc.match_substring_regex(spellings, f"^{WHOLE_NUMBER}$")
-    digits = pc.replace_substring_regex(spellings, r"[.,]00?$|\D", "")
-    return pc.if_else(is_whole, digits, None).cast(pa.int64()).take(encoded.indices)
+    counts = pa.array(map(parse_count, encoded.dictionary.to_pylist()), pa.int64())
+    return counts.take(encoded.indices)

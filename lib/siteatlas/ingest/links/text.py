@@ -51,6 +51,8 @@ class Lines:
                 yield text.decode(data)
             yield text.decode(b"", final=True)
         except DAMAGE as error:
+            if getattr(error, "errno", None):  # the disk or the network, and not the file
+                raise
             is_cut = isinstance(error, EOFError)
             self.damage = "file is cut short" if is_cut else "compressed data is damaged"
 

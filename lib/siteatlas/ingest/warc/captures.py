@@ -17,12 +17,13 @@ from siteatlas.web.page import Page, parse_page
 from siteatlas.web.sites import SiteRules
 from siteatlas.web.urls import normalise_url
 
+PARSER_FAILED = "a parser failed on it"
+
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _NOT_MODIFIED = 304
 _OTHER_RECORD_TYPES = ("warcinfo", "request", "continuation")
 _HEX_DIGEST = re.compile(r"(?:[0-9A-F]{8}){5,}")
-_SAMPLE_SIZE = 200
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,13 @@ class CaptureReader:
         self._wanted_types = {*_HTML_TYPES, *settings.documents}
 
     def read(self, record: Record) -> Outcome:
+        url = record.fields.get("warc-target-uri", "")
         try:
             return self._read(record)
         except (Unreadable, OverLimit, BadDocument) as problem:
-            url = record.fields.get("warc-target-uri", "")
-            return Damage(record.offset, str(problem), url[:_SAMPLE_SIZE])
+            return Damage(record.offset, str(problem), url)
+        except Exception as error:  # one page in a billion must not end the job
+            return Damage(record.offset, PARSER_FAILED, f"{error!r} at {url}")
 
     def _read(self, record: Record) -> Outcome:
         record_type = record.fields["warc-type"].lower()

@@ -106,8 +106,10 @@ def _archives_in(package: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def _open_entry(package: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
-    if entry.header_offset < 0:
-        raise zipfile.BadZipFile("the entry lies before the start of the file")
+    if not 0 <= entry.header_offset < package.start_dir:
+        raise zipfile.BadZipFile("the entry lies outside the package")
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("the entry is neither stored nor deflated")
     file = package.open(entry)
     if entry.compress_type != zipfile.ZIP_STORED or package.fp is None:
         return file

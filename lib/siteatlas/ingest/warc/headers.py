@@ -11,8 +11,8 @@ MAX_HEADER_BYTES = 64 * 1024
 _WARC_LINE = rb"WARC/[01]\.\d{1,2}\r?\n"
 # Version 2 of ARC has five more fields before the length.
 _ARC_LINE = (
-    rb"(?P<url>(?:https?|dns|ftp|whois|filedesc):[^\n]{0,8192}?) [\w.:-]{1,45} (?P<date>\d{8,17}) "
-    rb"(?:[^\n]{0,1024} )?(?P<length>\d{1,15})\r?\n"
+    rb"(?>(?P<url>(?:https?|dns|ftp|whois|filedesc):[^\n]{0,8192}?) [\w.:-]{1,45} "
+    rb"(?P<date>\d{8,17}) )(?:[^\n]{0,1024} )?(?P<length>\d{1,15})\r?\n"
 )
 RECORD_OPENING = re.compile(rb"[\r\n]*+(?:%b|%b)" % (_WARC_LINE, _ARC_LINE))
 NEXT_RECORD = re.compile(rb"%b|(?<=\n)%b" % (_WARC_LINE, _ARC_LINE))

@@ -27,7 +27,7 @@ BAD_LENGTH = "record is shorter than its stated length"
 NOT_AN_ARCHIVE = "not a web archive"
 
 _SNIFF_SIZE = 1024 * 1024
-_SAMPLE_SIZE = 200
+_SAMPLE_SIZE = 1024
 
 
 @dataclass(frozen=True)
@@ -126,22 +126,20 @@ class RecordReader:
         start = position + header.size
         end = start + header.block_size
         is_oversized = header.block_size > self._settings.max_record_bytes
-        block = window.peek(start, MAX_HEADER_BYTES if is_oversized else header.block_size)
-        record = Record(origin.offset, header.fields, block, is_oversized)
+        opening = window.peek(start, MAX_HEADER_BYTES) if is_oversized else None
         if is_oversized:
             window.advance(end - 1)
         ending = window.peek(end - 1, MAX_HEADER_BYTES)
-        is_last = bool(ending) and not ending[1:].strip(b"\r\n")
-        if RECORD_OPENING.match(ending, 1) or (is_last and not window.broken):
-            return record, end
-
-        url = header.fields.get("warc-target-uri", "")[:_SAMPLE_SIZE]
-        if (inside := window.find(NEXT_RECORD, start - 1, end)) is not None:
-            return Damage(origin.offset, BAD_LENGTH, url), inside
-        is_unchecked = window.broken and origin == (window.broken.offset, 0)
-        if not ending or is_unchecked:
-            return Damage(origin.offset, CUT, url), None
-        return record, end
+        is_last = bool(ending) and not ending[1:].strip(b"\r\n") and not window.broken
+        if not (is_last or RECORD_OPENING.match(ending, 1)):
+            url = header.fields.get("warc-target-uri", "")
+            if inside := window.find(NEXT_RECORD, start - 1, end, keep=not is_oversized):
+                return Damage(origin.offset, BAD_LENGTH, url), inside
+            is_unchecked = window.broken and origin == (window.broken.offset, 0)
+            if not ending or is_unchecked:
+                return Damage(origin.offset, CUT, url), None
+        block = window.peek(start, header.block_size) if opening is None else opening
+        return Record(origin.offset, header.fields, block, is_oversized), end
 
     def _window(self, offset: int) -> Window:
         if self._codec is None:

@@ -1,5 +1,8 @@
 """The unit of work: one stretch of one archive, read into rows and accounted for."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -48,7 +51,7 @@ def read_stretch(stretch: Stretch, sink: Sink, settings: ArchiveSettings, rules:
     account = sink.account(stretch.source)
     captures = CaptureReader(settings, rules)
     whole_records = hash_sum = 0
-    with stretch.source.open() as file:
+    with stretch.source.open() as file, _rare_garbage_collection():
         archive = Archive(file, stretch.source.url, settings, stretch.start, stretch.end)
         for path, item in archive:
             account.records += 1
@@ -77,6 +80,17 @@ def add_up(part: Account, file: Account) -> None:
     file.rejected += part.rejected
     file.read_to = (file.read_to or 0) + (part.read_to or 0)
     file.tail_id = hash_id(int(account.tail_id or "0", 16) for account in (file, part))
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """A page makes thousands of objects and no cycles. Searching them takes a sixth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _keep(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from siteatlas.ingest.warc.compression import BrokenMember, Chunk
 
-_SEARCH_STEP = 1024 * 1024
+_SEARCH_STEP = 64 * 1024
 _SEARCH_OVERLAP = 16 * 1024
 # Going back means inflating again from the start, so a file gets only a few tries at it.
 _MAX_REWINDS = 8
@@ -62,14 +62,17 @@ class Window:
             if self._base >= position or not self._fill():
                 return
 
-    def find(self, pattern: re.Pattern[bytes], start: int, end: int | None = None) -> int | None:
-        """Advance to the first match that begins after `start` and before `end`."""
+    def find(
+        self, pattern: re.Pattern[bytes], start: int, end: int | None = None, *, keep: bool = False
+    ) -> int | None:
+        """The first match after `start` and before `end`. It advances, unless told to `keep`."""
         if start < self._base and self._rewinds < _MAX_REWINDS:
             self._rewinds += 1
             self._start_over()
         start = max(start, self._base)
         while end is None or start < end:
-            self.advance(start)
+            if not keep:
+                self.advance(start)
             data = self.peek(start, _SEARCH_STEP + _SEARCH_OVERLAP)
             if match := pattern.search(data, 1):
                 found = start + match.start()
