@@ -1,7 +1,9 @@
 """The share of visitors that each place would have at a site with no home."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from siteatlas.places.gazetteer import Gazetteer
 from siteatlas.places.place import Place
@@ -15,6 +17,26 @@ _LEAST_REACH = 0.5
 _LEAST_POPULATION = 100
 
 
+@dataclass(frozen=True)
+class Traffic:
+    """The visitors of some sites, taken together."""
+
+    visitors: Counter[Place]
+    """Each counts for a city, for its region and for its country."""
+    effective_sites: float
+    """1 where one site has all the visitors, and n where n sites have as many each."""
+
+    @cached_property
+    def _totals(self) -> Counter[str]:
+        totals = Counter[str]()
+        for place, count in self.visitors.items():
+            totals[place.level] += count
+        return totals
+
+    def share(self, place: Place) -> float:
+        return self.visitors[place] / max(self._totals[place.level], 1)
+
+
 def lineage(geoname_id: int, gazetteer: Gazetteer) -> set[Place]:
     """A place, with the region and the country that it lies in."""
     place = gazetteer.by_id(geoname_id)
@@ -23,26 +45,19 @@ def lineage(geoname_id: int, gazetteer: Gazetteer) -> set[Place]:
     return set(filter(None, [place, gazetteer.region_of(place), gazetteer.country(place.country)]))
 
 
-def baselines(
-    visitors: Mapping[Place, int], effective_sites: float, gazetteer: Gazetteer
-) -> dict[Place, float]:
-    """Each place's share at its level over all sites, blended towards its population's.
-
-    `effective_sites` is 1 where one site has all the visitors, and n where n have as many each.
-    """
-    weight = (effective_sites - 1) / (effective_sites - 1 + _SITES_FOR_HALF_WEIGHT)
-    totals = Counter[str]()
+def baselines(everyone: Traffic, typical: Traffic, gazetteer: Gazetteer) -> dict[Place, float]:
+    """Each place's share of the typical traffic, blended towards its share of the people."""
+    other_sites = typical.effective_sites - 1
+    weight = other_sites / (other_sites + _SITES_FOR_HALF_WEIGHT)
     compatriots: dict[tuple[str, str], list[Place]] = defaultdict(list)
-    for place in sorted(visitors, key=lambda place: place.geoname_id):
-        totals[place.level] += visitors[place]
+    for place in sorted(everyone.visitors, key=lambda place: place.geoname_id):
         compatriots[place.level, place.country].append(place)
     blended = {}
-    for (level, _), places in compatriots.items():
-        # Countries differ too much in their use of any one site for people to stand for visitors.
-        in_country = sum(visitors[place] for place in places)
+    for places in compatriots.values():
+        # Population tells how a country's visitors are spread, but not how many it sends.
+        in_country = sum(map(everyone.share, places))
         for place, share in zip(places, _population_shares(places, gazetteer), strict=True):
-            expected = weight * visitors[place] + (1 - weight) * share * in_country
-            blended[place] = expected / totals[level]
+            blended[place] = weight * typical.share(place) + (1 - weight) * share * in_country
     return blended
 
 

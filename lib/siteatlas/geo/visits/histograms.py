@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Mapping
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
-from siteatlas.geo.visits.baseline import baselines, lineage
+from siteatlas.geo.visits.baseline import Traffic, lineage
 from siteatlas.geo.visits.period import Period
 from siteatlas.lake.schema import COUNT, NUMBER, PLACE
 from siteatlas.places.gazetteer import Gazetteer
@@ -47,26 +48,26 @@ def visitor_counts(hits: DataFrame, period: Period) -> DataFrame:
     )
 
 
-def effective_sites(counts: DataFrame) -> float:
-    """How many equal sites would be as diverse as these: the inverse Simpson index."""
-    sizes = _whole(counts).groupBy("site").agg(F.sum("visitors").alias("size"))
-    return float(sizes.agg(F.sum("size") ** 2 / F.sum(F.col("size") ** 2)).collect()[0][0])
-
-
-def places_with_baselines(counts: DataFrame, sites: float, gazetteer: Gazetteer) -> DataFrame:
-    """A row for each level of each `hit_id`. The gazetteer's size bounds what is collected."""
-    totals = _whole(counts).groupBy("hit_id").sum("visitors").collect()
-    lineages = {hit_id: lineage(hit_id, gazetteer) for hit_id, _ in totals}
+def traffic(totals: DataFrame, gazetteer: Gazetteer) -> Traffic:
+    """Sum the counts of the whole period. The gazetteer's size bounds what is collected."""
     visitors = Counter[Place]()
-    for hit_id, count in totals:
-        visitors.update(dict.fromkeys(lineages[hit_id], count))
-    baseline = baselines(visitors, sites, gazetteer)
+    for hit_id, count in totals.groupBy("hit_id").sum("visitors").collect():
+        visitors.update(dict.fromkeys(lineage(hit_id, gazetteer), count))
+    sizes = totals.groupBy("site").agg(F.sum("visitors").alias("size"))
+    inverse_simpson = F.sum("size") ** 2 / F.sum(F.col("size") ** 2)
+    return Traffic(visitors, max(sizes.agg(inverse_simpson).collect()[0][0] or 1, 1))
+
+
+def place_table(
+    spark: SparkSession, baseline: Mapping[Place, float], gazetteer: Gazetteer
+) -> DataFrame:
+    """For each `hit_id`, the places that it counts for, with their baselines."""
     rows = [
-        {**place._asdict(), "baseline": baseline[place], "hit_id": hit_id}
-        for hit_id, places in lineages.items()
-        for place in places
+        {**place._asdict(), "baseline": baseline[place], "hit_id": own.geoname_id}
+        for own in baseline
+        for place in lineage(own.geoname_id, gazetteer)
     ]
-    return counts.sparkSession.createDataFrame(pa.Table.from_pylist(rows, _PLACES))
+    return spark.createDataFrame(pa.Table.from_pylist(rows, _PLACES))
 
 
 def histograms(counts: DataFrame, places: DataFrame) -> DataFrame:
@@ -81,7 +82,3 @@ def histograms(counts: DataFrame, places: DataFrame) -> DataFrame:
         .withColumn("share", F.col("visitors") / F.col("total"))
         .withColumn("normalised", F.col("share") / F.col("baseline"))
     )
-
-
-def _whole(counts: DataFrame) -> DataFrame:
-    return counts.where(F.col("segment") == WHOLE_PERIOD)

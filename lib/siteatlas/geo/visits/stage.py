@@ -3,18 +3,20 @@
 from collections import Counter
 from datetime import date
 
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from siteatlas.geo.visits.baseline import baselines
 from siteatlas.geo.visits.histograms import (
     WHOLE_PERIOD,
     audience_hits,
-    effective_sites,
     histograms,
-    places_with_baselines,
+    place_table,
+    traffic,
     visitor_counts,
 )
 from siteatlas.geo.visits.period import Period, choose_period
-from siteatlas.geo.visits.votes import visit_labels, with_votes
+from siteatlas.geo.visits.votes import sites_drawn_to_a_city, visit_labels, with_votes
 from siteatlas.job import Job, Outputs
 from siteatlas.lake.lake import Lake
 from siteatlas.places.gazetteer import load_gazetteer
@@ -33,9 +35,7 @@ def build(job: Job) -> Outputs:
     if counts.isEmpty():
         job.note("visitors", "no person with a known place (were the logs read with --geoip?)")
         return {}
-    sites = effective_sites(counts)
-    job.note("effective sites", f"{sites:,.1f}")
-    places = places_with_baselines(counts, sites, load_gazetteer())
+    places = _places_with_baselines(counts.where(F.col("segment") == WHOLE_PERIOD), job)
     voted = job.checkpoint(with_votes(histograms(counts, places), settings))
     starts = F.lit(list(period.segment_starts))
     by_segment = voted.where(F.col("segment") != WHOLE_PERIOD)
@@ -43,6 +43,18 @@ def build(job: Job) -> Outputs:
         "visit_histograms": by_segment.withColumn("segment_start", starts[F.col("segment")]),
         "visit_labels": visit_labels(voted, len(period.segment_starts), settings),
     }
+
+
+def _places_with_baselines(totals: DataFrame, job: Job) -> DataFrame:
+    gazetteer, settings = load_gazetteer(), job.settings.visits
+    everyone = typical = traffic(totals, gazetteer)
+    if settings.method == "excess":
+        # A few large local sites, or one burst, would shift every other site's excess.
+        rough = place_table(job.spark, baselines(everyone, everyone, gazetteer), gazetteer)
+        local = sites_drawn_to_a_city(histograms(totals, rough), settings)
+        typical = traffic(job.checkpoint(totals.join(local, "site", "left_anti")), gazetteer)
+    job.note("effective sites in the baseline", f"{typical.effective_sites:,.1f}")
+    return place_table(job.spark, baselines(everyone, typical, gazetteer), gazetteer)
 
 
 def _hits_by_day(lake: Lake) -> Counter[date]:

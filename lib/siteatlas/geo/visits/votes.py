@@ -1,13 +1,18 @@
 """Each segment votes for a place, and enough votes label the site."""
 
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window, WindowSpec
 from pyspark.sql import functions as F
+from scipy.special import betaincc
 
 from siteatlas.geo.visits.histograms import WHOLE_PERIOD
 from siteatlas.geo.visits.settings import VisitSettings
 
-# A burst of a day or two can straddle this many segments.
-_BURST_SEGMENTS = 2
+# A segment with over this many times the site's usual visitors is a burst.
+_BURST_FACTOR = 2
+# A burst can win two segments, and chance one more.
+_LUCKY_SEGMENTS = 3
+# No number of votes can reveal an error that all segments share, such as the IP database's.
+_MAX_CONFIDENCE = 0.95
 
 
 def with_votes(histograms: DataFrame, settings: VisitSettings) -> DataFrame:
@@ -40,12 +45,23 @@ def visit_labels(voted: DataFrame, segments: int, settings: VisitSettings) -> Da
         .where(~_is_segment() & is_elected & (F.col("total") >= settings.min_visitors))
         .withColumn("rank", F.row_number().over(best))
         .where(F.col("rank") == 1)
-        .withColumns({"visitors": F.col("total"), "confidence": _confidence(settings)})
+        .withColumns(
+            {"visitors": F.col("total"), "confidence": _confidence(segments, settings.method)}
+        )
     )
 
 
+def sites_drawn_to_a_city(histograms: DataFrame, settings: VisitSettings) -> DataFrame:
+    is_drawn = (F.col("level") == "city") & (_sure_excess(settings) >= settings.min_excess)
+    return histograms.where(is_drawn).select("site")
+
+
+def _sure_excess(settings: VisitSettings) -> Column:
+    return _excess(_wilson_bound(F.col("share"), F.col("total"), settings.wilson_z))
+
+
 def _excess_score(settings: VisitSettings) -> Column:
-    excess = _excess(_wilson_bound(F.col("share"), F.col("total"), settings.wilson_z))
+    excess = _sure_excess(settings)
     qualifies = excess >= settings.min_excess
     if settings.pool_segments:
         # A dozen visitors cannot prove an excess over a capital that has half of everyone's.
@@ -56,22 +72,23 @@ def _excess_score(settings: VisitSettings) -> Column:
 
 
 def _with_steady_excess(histograms: DataFrame, z: float) -> DataFrame:
-    """Add the place's excess over the period without the site's busiest segments."""
+    """Add the place's excess over all the site's segments together, bursts aside."""
     site = Window.partitionBy("site", "level")
-    by_size = site.orderBy(_is_segment().desc(), F.desc("total"), "segment")
-    is_calm = _is_segment() & (F.dense_rank().over(by_size) > _BURST_SEGMENTS)
+    place = Window.partitionBy("site", "level", "geoname_id")
+    histogram = Window.partitionBy("site", "level", "segment").orderBy("geoname_id")
+    total_once = F.when(_is_segment() & (F.row_number().over(histogram) == 1), F.col("total"))
+    is_calm = _is_segment() & (F.col("total") <= _BURST_FACTOR * F.col("usual_total"))
 
-    def summed(condition: Column) -> Column:
-        return F.sum(F.when(condition, F.col("visitors")))
+    def visitors(condition: Column, window: WindowSpec) -> Column:
+        return F.sum(F.when(condition, F.col("visitors"))).over(window)
 
-    calm = summed(F.col("is_calm"))
-    share = calm.over(Window.partitionBy("site", "level", "geoname_id")) / calm.over(site)
     # Someone who comes in several segments is still one witness.
-    witnesses = calm.over(site) * summed(~_is_segment()).over(site)
-    witnesses /= summed(_is_segment()).over(site)
+    distinct_part = visitors(~_is_segment(), site) / visitors(_is_segment(), site)
     return (
-        histograms.withColumn("is_calm", is_calm)
-        .withColumns({"calm_share": share, "witnesses": witnesses})
+        histograms.withColumn("total_once", total_once)
+        .withColumn("usual_total", F.median("total_once").over(site))
+        .withColumn("witnesses", visitors(is_calm, site) * distinct_part)
+        .withColumn("calm_share", visitors(is_calm, place) / visitors(is_calm, site))
         .withColumn(
             "steady_excess", _excess(_wilson_bound(F.col("calm_share"), F.col("witnesses"), z))
         )
@@ -89,9 +106,12 @@ def _excess(share: Column) -> Column:
     return F.try_divide(share - F.col("baseline"), 1 - F.col("baseline"))
 
 
-def _confidence(settings: VisitSettings) -> Column:
-    odds = F.col("votes") ** 2
-    return odds / (1 + odds)
+def _confidence(segments: int, method: str) -> Column:
+    """The chance, from a flat prior, that the place's true rate of winning is more than luck's."""
+    # Every segment casts a classic vote, but an excess vote has passed a test.
+    luck = 0.5 if method == "classic" else min(0.5, _LUCKY_SEGMENTS / segments)
+    by_votes = [betaincc(votes + 1, segments - votes + 1, luck) for votes in range(segments + 1)]
+    return _MAX_CONFIDENCE * F.lit(list(map(float, by_votes)))[F.col("votes")]
 
 
 def _is_segment() -> Column:

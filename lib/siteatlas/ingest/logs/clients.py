@@ -1,8 +1,10 @@
 """All that is kept of a client's address: a keyed hash, a place, and whether it is excluded."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +17,12 @@ from siteatlas.places.ip_networks import PRIVATE, Address, Networks, parse_addre
 from siteatlas.places.place import Place
 
 _PLACE = pa.struct([(column.name, column.type) for column in PLACE])
+
+
+class _Facts(NamedTuple):
+    visitor: str
+    is_excluded: bool
+    place: Place | None
 
 
 @dataclass(frozen=True)
@@ -34,26 +42,29 @@ class Clients:
         return on_distinct(pc.coalesce(peers, forwarded), self._describe_distinct)
 
     def _describe_distinct(self, chains: pa.Array) -> pa.Table:
-        clients = [self._client(chain) for chain in chains.to_pylist()]
-        keyed = hashlib.blake2b(key=self.key, digest_size=8)
-        visitors, excluded, place_numbers = [], [], []
-        places: dict[Place | None, int] = {None: 0}
-        for client in clients:
-            digest = keyed.copy()
-            digest.update(client)
-            visitors.append(digest.hexdigest())
-            address = client if isinstance(client, Address) else None
-            place = self.cities.place(address) if self.cities and address else None
-            place_numbers.append(places.setdefault(place, len(places)))
-            excluded.append(bool(address and self.exclusions.cover(address, self.operators)))
-        located = pa.array(places, _PLACE).take(pa.array(place_numbers, pa.int32()))
+        facts = list(map(self._facts_cached, chains.to_pylist()))
+        places: dict[Place | None, int] = {}
+        numbers = [places.setdefault(fact.place, len(places)) for fact in facts]
+        located = pa.array(places, _PLACE).take(pa.array(numbers, pa.int32()))
         return pa.table(
             {
-                "visitor": pa.array(visitors, pa.string()),
-                "is_excluded": pa.array(excluded, pa.bool_()),
+                "visitor": pa.array([fact.visitor for fact in facts], pa.string()),
+                "is_excluded": pa.array([fact.is_excluded for fact in facts], pa.bool_()),
                 **dict(zip(_PLACE.names, located.flatten(), strict=True)),
             }
         )
+
+    @cached_property
+    def _facts_cached(self) -> Callable[[str], _Facts]:
+        return lru_cache(maxsize=1 << 17)(self._facts)
+
+    def _facts(self, chain: str) -> _Facts:
+        client = self._client(chain)
+        visitor = hashlib.blake2b(client, key=self.key, digest_size=8).hexdigest()
+        if not isinstance(client, Address):
+            return _Facts(visitor, False, None)
+        is_excluded = self.exclusions.cover(client, self.operators)
+        return _Facts(visitor, is_excluded, self.cities.place(client) if self.cities else None)
 
     def _client(self, chain: str) -> bytes:
         """Walk back through the trusted proxies. What lies beyond them, anyone can forge."""

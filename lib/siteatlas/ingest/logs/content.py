@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
@@ -29,15 +29,13 @@ class Content:
             stream = decompressed(file)
             pieces = self._unpacked(stream, file)
             first = next(pieces, b"")
-            is_utf16 = first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            self.is_plain = stream is file and not is_utf16  # type: ignore[comparison-overlap]
+            recode = _recoder(first)
+            self.is_plain = stream is file and not recode  # type: ignore[comparison-overlap]
             if self.is_plain:
                 yield from _plain(file, start, stop)
-                return
-            pieces = chain([first], pieces)
-            if is_utf16:  # As PowerShell saves a log.
-                pieces = (text.encode() for text in codecs.iterdecode(pieces, "utf-16", "replace"))
-            yield from _between(pieces, start, stop)
+            else:
+                pieces = chain([first], pieces)
+                yield from _between(recode(pieces) if recode else pieces, start, stop)
 
     def read(self, start: int, stop: int) -> bytes:
         return b"".join(self.chunks(max(start, 0), stop))
@@ -65,6 +63,15 @@ class Content:
         except DAMAGE as error:
             is_cut = isinstance(error, EOFError)
             self.damage = "file is cut short" if is_cut else "compressed data is damaged"
+
+
+def _recoder(start: bytes) -> Callable[[Iterator[bytes]], Iterator[bytes]] | None:
+    """For a log that was saved again: in UTF-16, as PowerShell does, or with bare CRs."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return lambda pieces: map(str.encode, codecs.iterdecode(pieces, "utf-16", "replace"))
+    if b"\n" not in start and b"\r" in start[:-1]:
+        return lambda pieces: (piece.replace(b"\r", b"\n") for piece in pieces)
+    return None
 
 
 def _plain(file: BinaryIO, start: int, stop: int | None) -> Iterator[bytes]:

@@ -2,16 +2,23 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import dropwhile
+
+from w3lib.encoding import html_to_unicode
 
 from siteatlas.errors import UserError
 from siteatlas.ingest.logs.settings import LogSettings
 from siteatlas.places.ip_database import IpDatabase
 from siteatlas.places.ip_networks import Address, Networks, Span, parse_address, parse_span
+from siteatlas.storage.location import Location
 from siteatlas.storage.settings import StorageSettings
-from siteatlas.web.rule_files import Row, read_rows
+from siteatlas.storage.sources import Source
+from siteatlas.web.rule_files import Row
 
 _ASN = re.compile(r"AS(\d+)", re.IGNORECASE)
-_LIKE_AN_ADDRESS = re.compile(r"\d+\.\d+\.\d+[\d./-]*/.*|\d+(?:\.\d+){3}.*|[\da-fA-F:]*::.*")
+_LIKE_AN_ENTRY = re.compile(r"(?i)AS\d+$|\d+\.\d+\.\d+[./]|[\da-f:]*::|(?:[\da-f]+:){4}")
+_WORD = re.compile(r"[\w.:/-]+")
+_COMMENT = re.compile(r"^\s*;.*|#.*")
 
 
 @dataclass(frozen=True)
@@ -21,8 +28,7 @@ class Exclusions:
 
     @classmethod
     def load(cls, settings: LogSettings, storage: StorageSettings | None = None) -> "Exclusions":
-        files = settings.exclude_networks
-        rows = [row for file in files for row in read_rows(file, storage, _holds_an_entry)]
+        rows = [row for file in settings.exclude_networks for row in _rows(file, storage)]
         entries = [entry for row in rows for entry in _entries(row)]
         asns = {entry for entry in entries if isinstance(entry, int)} | {*settings.exclude_asns}
         if asns and not settings.asn_database:
@@ -37,8 +43,13 @@ class Exclusions:
         return operators is not None and operators.autonomous_system(address) in self.asns
 
 
-def _holds_an_entry(words: list[str]) -> bool:
-    return any(_entry(word) is not None or _LIKE_AN_ADDRESS.fullmatch(word) for word in words)
+def _rows(file: str, storage: StorageSettings | None) -> list[Row]:
+    """The rows from the first that holds an entry on. Above it are a title or a header."""
+    with Source(Location.of(file, storage)).open() as stream:
+        _, text = html_to_unicode(None, stream.read())
+    lines = (_WORD.findall(_COMMENT.sub("", line)) for line in text.splitlines())
+    rows = [Row(file, number, words) for number, words in enumerate(lines, 1) if words]
+    return list(dropwhile(lambda row: not any(map(_LIKE_AN_ENTRY.match, row.words)), rows)) or rows
 
 
 def _entries(row: Row) -> list[Span | int]:
@@ -48,7 +59,7 @@ def _entries(row: Row) -> list[Span | int]:
         raise row.error("may be two addresses or a range; give each a line, or write FIRST-LAST")
     found = {word: _entry(word) for word in words}
     entries = [entry for entry in found.values() if entry is not None]
-    if not entries or any(found[word] is None for word in filter(_LIKE_AN_ADDRESS.match, words)):
+    if not entries or any(found[word] is None for word in filter(_LIKE_AN_ENTRY.match, words)):
         raise row.error("is not a network such as 192.0.2.0/24, or an AS number such as AS64500")
     return [entry for entry in entries if isinstance(entry, Span)] or entries
 

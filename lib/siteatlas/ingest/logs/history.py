@@ -63,8 +63,10 @@ def _is_early_copy(survey: Survey, longer: Extent, surveyor: Surveyor) -> bool:
     try:
         is_gone = surveyor.tail_at(source, longer.end) != longer.tail
     except UserError:
-        return True
-    return is_gone or surveyor.tail_at(source, survey.extent.end) == survey.extent.tail
+        is_gone = True
+    if is_gone:
+        return len(survey.extent.marks) > 1  # An opening alone proves nothing.
+    return surveyor.tail_at(source, survey.extent.end) == survey.extent.tail
 
 
 def _prefixes(marks: Marks) -> list[Marks]:

@@ -34,7 +34,7 @@ def _table(block: bytes, offset: int, dropped: int, max_bytes: int) -> pa.Table:
     is_too_long = np.diff(bounds) > max_bytes + 1
     if not block.isascii():
         # Stray bytes become \xNN, as most servers write them in the first place.
-        block = block.decode(errors="backslashreplace").encode()
+        block = block.decode(errors="backslashreplace").replace("\N{NBSP}", " ").encode()
         bounds = _line_bounds(block)
     text = pa.StringArray.from_buffers(len(positions), pa.py_buffer(bounds), pa.py_buffer(block))
     return pa.table(

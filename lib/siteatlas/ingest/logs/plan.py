@@ -49,7 +49,9 @@ def plan(
         )
     pairs = with_kin(logs, ledger)
     doubtful = [(log, kin) for log, kin in pairs if kin]
-    offsets = spread(lambda pair: resume_at(*pair, surveyor), doubtful) if doubtful else []
+    offsets = (
+        spread(lambda pair: resume_at(pair[0], pair[1], surveyor), doubtful) if doubtful else []
+    )
     starts = {log.source: offset for (log, _), offset in zip(doubtful, offsets, strict=True)}
     new = [Stretch(log, starts.get(log.source, 0), log.extent.end) for log in logs]
     if surveyor.settings.site is None:

@@ -1,9 +1,12 @@
 """Bringing the fields of any format to one shape: who asked which host for what, and when."""
 
+import re
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from siteatlas.ingest.logs.columns import map_distinct, on_distinct, or_null
+from siteatlas.ingest.logs.formats.roles import ROLES
 from siteatlas.ingest.logs.times import parse_times
 from siteatlas.ingest.masking import IP_PATTERN, MASK
 
@@ -16,80 +19,94 @@ _NOT_A_PAGE = (
     r"|bmp|woff2?|ttf|otf|eot|mp[34]|m3u8|m4[as]|ts|webm|ogg|wav|swf)|/robots\.txt)$"
 )
 
+Logged = dict[str, pa.Array]
+
 
 def normalised(fields: pa.Table, local_zone: str) -> pa.Table:
-    """A null `time` or `status` is one that cannot be read. Other nulls were not logged."""
-    nothing = pa.nulls(len(fields), pa.string())
-    logged = {name: fields[name].combine_chunks() for name in fields.column_names}
-    url = pc.extract_regex(logged["url"], _URL) if "url" in logged else None
-    asked = _asked(logged, nothing, url)
-    host = or_null(logged.get("host", nothing))
+    """Add the client, `method`, `path`, `query` and `is_page` to the essentials."""
+    logged = _columns(fields)
+    columns = {name: logged[name] for name in ("position", "text", "client", "forwarded", "agent")}
+    for table in (essentials(fields, local_zone), _asked(logged)):
+        columns |= dict(zip(table.column_names, table.columns, strict=True))
+    return pa.table(columns)
+
+
+def essentials(fields: pa.Table, local_zone: str) -> pa.Table:
+    """`time` and `status`, which are null where they cannot be read, and `host`."""
+    logged = _columns(fields)
+    host = pc.coalesce(or_null(logged["host"]), or_null(_url_part(logged["url"], "host")))
     return pa.table(
         {
-            "position": logged["position"],
-            "text": logged["text"],
             "time": on_distinct(_time_text(logged), lambda texts: parse_times(texts, local_zone)),
             "status": map_distinct(logged["status"], _status, pa.int32()),
-            "host": host if url is None else pc.coalesce(host, or_null(_part(url, "host"))),
-            **{role: logged.get(role, nothing) for role in ("client", "forwarded", "agent")},
-            **{name: asked[name] for name in asked.column_names},
+            "host": host,
         }
     )
 
 
-def _time_text(logged: dict[str, pa.Array]) -> pa.Array:
-    if "date" not in logged or "time" not in logged:
-        return logged.get("time", logged.get("date"))
+def _columns(fields: pa.Table) -> Logged:
+    """What the format does not log is null."""
+    absent = dict.fromkeys(ROLES, pa.nulls(len(fields), pa.string()))
+    return absent | {name: fields[name].combine_chunks() for name in fields.column_names}
+
+
+def _time_text(logged: Logged) -> pa.Array:
     date, time = logged["date"], logged["time"]
+    if _is_absent(date):
+        return time
     is_clock_alone = pc.match_substring_regex(time, r"^\d\d?:")
     both = pc.if_else(is_clock_alone, pc.binary_join_element_wise(date, time, " "), time)
     return pc.coalesce(both, date)
 
 
 def _status(text: str) -> int | None:
-    digits = text.strip().removesuffix(".0")
-    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) <= 3 else None
+    # Some servers log 0 for a client that hung up.
+    code = re.fullmatch(r"([0-9]{3}|0)(?:\.0+)?", text)
+    return int(code[1]) if code else None
 
 
-def _asked(logged: dict[str, pa.Array], nothing: pa.Array, url: pa.Array | None) -> pa.Table:
+def _asked(logged: Logged) -> pa.Table:
     """The method, the path and the query, from a request line or from fields of their own."""
-    if logged.keys().isdisjoint(("method", "path", "url", "query")):
-        return on_distinct(logged.get("request", nothing), _from_request_line)
-    line = pc.extract_regex(logged.get("request", nothing), _REQUEST_LINE)
+    if all(_is_absent(logged[role]) for role in ("method", "path", "url", "query")):
+        return on_distinct(logged["request"], _from_request_line)
+    line = pc.extract_regex(logged["request"], _REQUEST_LINE)
     target = pc.coalesce(
-        _part(line, "target"),
-        or_null(logged.get("path", nothing)),
-        nothing if url is None else or_null(_part(url, "target")),
+        pc.struct_field(line, "target"),
+        or_null(logged["path"]),
+        or_null(_url_part(logged["url"], "target")),
         # Some JSON logs keep the bare path under "request".
-        pc.if_else(logged.get("method", nothing).is_valid(), logged.get("request", nothing), None),
+        pc.if_else(pc.starts_with(logged["request"], "/"), logged["request"], None),
     )
-    method = pc.coalesce(_part(line, "method"), or_null(logged.get("method", nothing)))
-    return _described(method, target, or_null(pc.utf8_ltrim(logged.get("query", nothing), "?")))
+    method = pc.if_else(pc.ascii_is_alpha(logged["method"]), pc.ascii_upper(logged["method"]), None)
+    method = pc.coalesce(pc.struct_field(line, "method"), method)
+    return _described(method, target, or_null(pc.utf8_ltrim(logged["query"], "?")))
 
 
 def _from_request_line(lines: pa.Array) -> pa.Table:
-    line = pc.extract_regex(lines, _REQUEST_LINE)
-    return _described(_part(line, "method"), _part(line, "target"), pa.nulls(len(line), "string"))
+    method, target = pc.extract_regex(lines, _REQUEST_LINE).flatten()
+    return _described(method, target, pa.nulls(len(lines), pa.string()))
 
 
 def _described(method: pa.Array, target: pa.Array, query: pa.Array) -> pa.Table:
-    parts = pc.extract_regex(target, _TARGET)
-    path = _masked(_part(parts, "path"))
-    method = _masked(pc.ascii_upper(method))
+    path, own_query = pc.extract_regex(target, _TARGET).flatten()
     is_document = pc.invert(pc.match_substring_regex(path, _NOT_A_PAGE))
     return pa.table(
         {
             "method": method,
-            "path": path,
-            "query": _masked(pc.coalesce(or_null(_part(parts, "query")), query)),
+            "path": _masked(path),
+            "query": _masked(pc.coalesce(or_null(own_query), query)),
             "is_page": pc.and_(is_document, pc.equal(method, "GET").fill_null(True)),
         }
     )
 
 
-def _part(found: pa.StructArray, name: str) -> pa.Array:
-    return pc.struct_field(found, name)
+def _url_part(urls: pa.Array, name: str) -> pa.Array:
+    return urls if _is_absent(urls) else pc.struct_field(pc.extract_regex(urls, _URL), name)
 
 
 def _masked(texts: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(texts, IP_PATTERN, MASK)
+    return texts if _is_absent(texts) else pc.replace_substring_regex(texts, IP_PATTERN, MASK)
+
+
+def _is_absent(column: pa.Array) -> bool:
+    return bool(column.null_count == len(column))

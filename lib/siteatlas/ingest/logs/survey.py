@@ -6,20 +6,21 @@ from collections import Counter
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from siteatlas.ingest.logs.content import Content
 from siteatlas.ingest.logs.formats.known import formats
 from siteatlas.ingest.logs.formats.parser import Parser
 from siteatlas.ingest.logs.hits import host_name
 from siteatlas.ingest.logs.lines import line_tables
-from siteatlas.ingest.logs.requests import normalised
+from siteatlas.ingest.logs.requests import essentials
 from siteatlas.ingest.logs.settings import LogSettings
 from siteatlas.storage.sources import Source
 
 # Ledgers hold hashes that depend on these three.
 _HEAD_BYTES = 256 << 10
 _TAIL_BYTES = 64 << 10
-_OPENING_BYTES = 40  # Less than any request line.
+_OPENING_BYTES = 20  # Less than any request line.
 
 _RECORD = re.compile(rb"^(?:\xef\xbb\xbf)?+[ \t]*[^#\s].*\n?", re.MULTILINE)
 _QUOTE = re.compile(rb'\\.|(")')
@@ -62,14 +63,13 @@ class Surveyor:
         is_small = len(head) < _HEAD_BYTES
         reach = _TAIL_BYTES + self.settings.max_line_bytes
         size, last = (len(head), head) if is_small else content.ending(reach)
-        parser = Parser(formats(self.settings.log_format))
         unfinished = 0
         if content.is_plain or content.damage:
             line = last.rpartition(b"\n")[2]
             is_whole = not content.damage and self._is_whole(line, head)
             unfinished = 0 if is_whole else len(line)
         end = size - unfinished
-        requests = self._requests(parser, head[:end])
+        requests = self._requests(Parser(formats(self.settings.log_format)), head[:end])
         counts = sum((Counter({name: len(rows)}) for name, rows in requests), Counter[str]())
         hosts = (host for _, rows in requests for host in rows["host"].unique().to_pylist())
         tail = self._hash(last[: len(last) - unfinished][-_TAIL_BYTES:])
@@ -98,14 +98,14 @@ class Surveyor:
         return closes_its_quotes and bool(self._requests(parser, line))
 
     def _requests(self, parser: Parser, text: bytes) -> list[tuple[str, pa.Table]]:
-        tables = line_tables([text], 0, self.settings.max_line_bytes)
-        found = (
-            (name, normalised(fields, self.settings.time_zone))
-            for lines in tables
-            for name, fields in parser.parse(lines).requests
-        )
-        timed = ((name, rows.filter(rows["time"].is_valid())) for name, rows in found)
-        return [(name, rows) for name, rows in timed if len(rows)]
+        """By format, the lines that have a time and all of a status, be it only "-"."""
+        found = []
+        for lines in line_tables([text], 0, self.settings.max_line_bytes):
+            for name, fields in parser.parse(lines).requests:
+                rows = essentials(fields, self.settings.time_zone)
+                has_status = pc.or_(rows["status"].is_valid(), pc.equal(fields["status"], "-"))
+                found.append((name, rows.filter(pc.and_(rows["time"].is_valid(), has_status))))
+        return [(name, rows) for name, rows in found if len(rows)]
 
     def _marks(self, head: bytes) -> tuple[str, ...]:
         # Headers do not count as records: all the logs of one kind of server share them.

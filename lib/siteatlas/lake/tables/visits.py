@@ -44,7 +44,7 @@ VISIT_HISTOGRAMS = Table(
         *PLACE,
         Column("visitors", COUNT, "Distinct human visitors from the place."),
         Column("share", NUMBER, "Their share of the segment's visitors. Each level sums to 1."),
-        Column("baseline", NUMBER, "The place's share over all sites, blended with population."),
+        Column("baseline", NUMBER, "The share that the place has at a site with no home."),
         Column("normalised", NUMBER, "share / baseline."),
         Column("voted", BOOLEAN, "Whether the segment's vote at this level went to the place."),
     ],

@@ -48,7 +48,7 @@ def read_ltsv(line: str) -> Record | None:
 
 
 def _flat(record: Record, prefix: str = "") -> Record:
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             flat |= _flat(value, prefix + key)
@@ -63,14 +63,19 @@ def _request(record: Record) -> dict[str, str] | None:
         return None
     fields: dict[str, str] = {}
     for key, role in _known_keys(tuple(record)):
-        if fields.get(role, "-") == "-" and (value := record[key]) is not None:
-            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-            fields[role] = text or "-"
+        if fields.get(role, "-") == "-":
+            fields[role] = _text(record[key]).strip() or "-"
     # To LTSV and Fluentd, "host" is the client.
     if "client" not in fields and parse_address(host := str(record.get("host"))):
         fields["client"] = host
     is_request = "status" in fields and not fields.keys().isdisjoint(("request", "path", "url"))
     return fields if is_request else None
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)
 
 
 @lru_cache(maxsize=1024)

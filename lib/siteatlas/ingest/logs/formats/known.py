@@ -9,14 +9,15 @@ Format = Pattern | Keyed
 _COMMON = '[$time_local] "$request" $status'
 _COMBINED = (' $bytes "$http_referer" "$http_user_agent"', ' "$http_x_forwarded_for"')
 _ELB = (
-    "$time_iso8601 $balancer $remote_addr $target $received_in $handled_in $sent_in $status "
+    "$time_iso8601 $balancer $remote_addr:$port $target $received $handled $sent $status "
     '$target_status $bytes_in $bytes "$request_method $url $protocol"',
     ' "$http_user_agent"',
 )
 _TEMPLATES = {
     "combined": (f"$remote_addr - $remote_user {_COMMON}", *_COMBINED),
     "vhost": (f"$host $remote_addr - $remote_user {_COMMON}", *_COMBINED),
-    "ovh": (f"$remote_addr $host $user {_COMMON}", *_COMBINED),
+    "ovh": (f"$remote_addr $domain $user {_COMMON}", *_COMBINED),
+    "identd": (f"$remote_addr $identity $user {_COMMON}", *_COMBINED),
     "gandi": ('$host $remote_addr - $user [$time_local] ($seconds) "$request" $status', *_COMBINED),
     "elb": _ELB,
     "alb": (f"$type {_ELB[0]}", _ELB[1]),
@@ -25,7 +26,7 @@ _TEMPLATES = {
         ' $error $bytes $size $total_time $turn_around_time $referer "$http_user_agent"',
     ),
     "haproxy": (
-        "$remote_addr [$time_local] $frontend $backend $timers $status $bytes "
+        "$remote_addr:$port [$time_local] $frontend $backend $timers $status $bytes "
         '$counters_and_headers"$request"',
     ),
 }

@@ -76,7 +76,7 @@ def _take_matches(candidate: Format, lines: pa.Table, parsed: Parsed) -> pa.Tabl
     """Add the lines that fit to `parsed`, and return the others."""
     if not len(lines):
         return lines
-    found = candidate.extract(lines["text"].chunk(0))
+    found = candidate.extract(lines["text"].combine_chunks())
     if found.null_count == len(found):
         return lines
     requests = lines

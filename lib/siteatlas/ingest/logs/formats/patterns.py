@@ -64,7 +64,7 @@ def compile_w3c(names: Sequence[str]) -> list[Pattern]:
     if missing_role(roles.values()):
         return []
     # The standard says UTC. IIS calls its other clock time-local.
-    is_utc = {"date", "time"} <= {name.lower() for name in names}
+    is_utc = any(role == names[at].lower() == "time" for at, role in roles.items())
 
     def regex(gap: str, field: str) -> str:
         fields = (_group(roles.get(at), field) for at in range(max(roles) + 1))
@@ -81,6 +81,8 @@ def _field(variable: str, role: str | None, after: str) -> str:
         return _QUOTED
     if stop not in ("", " ") and not (stop in ":," and role in _BARE_FIELDS):
         return f"[^{_escaped(stop)}]*"
+    if variable == "domain":
+        return rf"{_HOST}\.{_HOST}"
     if role in _BARE_FIELDS:
         return _BARE_FIELDS[role]
     if variable == "remote_user" and after.startswith(" ["):
@@ -89,7 +91,7 @@ def _field(variable: str, role: str | None, after: str) -> str:
         return ".*?" if after else ".*"
     if role == "forwarded" or variable.startswith("upstream_"):
         return r"(?:\S*, |\S* : )*\S*"
-    return r"[^\s?]*" if role == "path" and not after and variable == "uri" else r"\S*"
+    return r"\S*"
 
 
 def _group(role: str | None, regex: str) -> str:

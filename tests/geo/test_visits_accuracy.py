@@ -1,0 +1,65 @@
+import random
+import re
+import subprocess
+import sys
+
+import maxminddb
+import pytest
+
+from tests.ingest.logs.desk import line, real_city_database
+
+CITY_LABELS = "SELECT site, city, latitude, longitude FROM visit_labels WHERE level = 'city'"
+
+
+def tool(script, *argv):
+    command = [sys.executable, script, *map(str, argv)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+# Boroughs are among the largest "cities" of the US, and one city dominates Britain.
+@pytest.mark.heavy
+@pytest.mark.parametrize(("country", "seed"), [("RU", 1), ("US", 2), ("GB", 4)])
+def test_simulated_audiences_are_found(atlas, shared_tools, tmp_path, country, seed):
+    tool(shared_tools / "simulate_visits.py", tmp_path, "--country", country, "--seed", seed)
+    atlas.run("ingest-logs", tmp_path / "access.log.gz", "--geoip", tmp_path / "city.mmdb")
+    atlas.run("visits")
+    (tmp_path / "labels.csv").write_text(atlas.run("sql", "--format", "csv", CITY_LABELS).out)
+    report = tool(shared_tools / "score_sites.py", tmp_path / "labels.csv", tmp_path / "truth.tsv")
+    precision, recall = re.search(r"all +precision (\S+) .* recall (\S+)", report).groups()
+    assert float(precision) >= 0.98
+    assert float(recall) >= 0.95
+
+
+def label_alone(atlas, log):
+    atlas.run("ingest-logs", log, "--site", "alone.example", "--geoip", real_city_database())
+    atlas.run("visits")
+    return atlas.values("SELECT city FROM visit_labels WHERE level = 'city'")
+
+
+def test_a_blog_that_is_read_worldwide_gets_no_city(atlas, shared_data):
+    assert label_alone(atlas, shared_data / "logs/elastic/apache_combined.log") == []
+    assert atlas.values("SELECT count(DISTINCT city) FROM visit_histograms")[0] > 100
+
+
+@pytest.mark.parametrize(
+    ("local_share", "expected"), [(0.5, ["Hamburg"]), pytest.param(0, [], marks=pytest.mark.heavy)]
+)
+def test_a_site_alone_gets_a_city_only_if_it_is_local(atlas, tmp_path, local_share, expected):
+    rng = random.Random(1)
+    tried = (
+        f"{rng.randint(77, 95)}.{rng.randrange(256)}.{rng.randrange(256)}" for _ in range(30_000)
+    )
+    with maxminddb.open_database(real_city_database()) as database:
+        records = {block: database.get(f"{block}.1") for block in tried}
+    cities = {
+        block: record["city"]["names"]["en"]
+        for block, record in records.items()
+        if record and record["country"]["iso_code"] == "DE"
+    }
+    german, local = list(cities), [block for block in cities if cities[block].startswith("Hamburg")]
+    with (tmp_path / "access.log").open("w") as log:
+        for number in range(900):
+            block = rng.choice(local if rng.random() < local_share else german)
+            hit = line(number, f"{block}.{rng.randrange(256)}")
+            log.write(hit.replace("03/Mar", f"{number % 30 + 1:02}/Mar"))
+    assert label_alone(atlas, tmp_path / "access.log") == expected
