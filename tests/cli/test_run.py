@@ -7,6 +7,7 @@ import pytest
 from siteatlas import pipeline
 from siteatlas.demo.world import GUIDES, LOCAL_SITES
 from tests.atlas import run_flags
+from tests.ingest.logs.desk import real_city_database
 
 
 def last_statuses(atlas):
@@ -74,10 +75,10 @@ def test_a_day_without_input_can_be_ordinary(atlas, tmp_path):
 
 
 @pytest.mark.heavy
-def test_real_crawls_and_logs_fill_every_table(atlas, shared_data, real_geoip):
+def test_real_crawls_and_logs_fill_every_table(atlas, shared_data):
     crawls = ["--warc", shared_data / "sites", "--warc", shared_data / "pages"]
     logs = ["--logs", shared_data / "logs/elastic", "--site", "semicomplete.com"]
-    atlas.run("run", *crawls, *logs, "--geoip", real_geoip)
+    atlas.run("run", *crawls, *logs, "--geoip", real_city_database())
     stages = [stage for stage in pipeline.plan() if stage.name != "ingest-links"]
     rows = {table: manifest.rows for table, manifest in atlas.lake.manifests().items()}
     assert all(rows[stage.writes[0]] for stage in stages)

@@ -6,12 +6,15 @@ import secrets
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
+from siteatlas import pipeline
+from siteatlas.demo.sample import DELIVERIES
+from tests.atlas import Atlas
 from tests.production import processes
-from tests.production.processes import ROOT, running, spark_environment, succeed
+from tests.production.processes import ROOT, running, spark_environment, succeed, wait_for
 
 pytestmark = pytest.mark.heavy
 
@@ -128,7 +131,9 @@ def test_each_job_gets_its_day(backfilled):
 
 
 def test_every_stage_is_a_task_and_branches_run_side_by_side(airflow, backfilled):
-    tasks = airflow.query("SELECT task_id, start_date, end_date FROM task_instance ORDER BY start_date")
+    tasks = airflow.query(
+        "SELECT task_id, start_date, end_date FROM task_instance ORDER BY start_date"
+    )
     assert {task for task, _, _ in tasks} == {s.name for s in pipeline.plan()} - {"ingest-links"}
     (_, _, first_ends), (_, second_starts, _) = tasks[:2]
     assert second_starts < first_ends
@@ -144,10 +149,14 @@ def test_a_failed_job_is_tried_again_and_turns_its_task_red(airflow, backfilled)
     done = subprocess.run(command, env=airflow.environment | broken, capture_output=True, text=True)
     assert "Cannot read the settings file gone.toml" in done.stdout + done.stderr
     tasks = "SELECT task_id, state, try_number FROM task_instance WHERE run_id LIKE 'manual%'"
-    assert {("ingest-logs", "failed", 2), ("visits", "upstream_failed", 0)} <= set(airflow.query(tasks))
+    assert {("ingest-logs", "failed", 2), ("visits", "upstream_failed", 0)} <= set(
+        airflow.query(tasks)
+    )
 
 
-@pytest.mark.parametrize("url", ["spark://a.example:7077,b.example:7077", "k8s://https://k.example:6443"])
+@pytest.mark.parametrize(
+    "url", ["spark://a.example:7077,b.example:7077", "k8s://https://k.example:6443"]
+)
 def test_a_master_url_reaches_spark_submit_unchanged(airflow, backfilled, url):
     assert all(line.startswith("--master local[2] ") for line in airflow.submitted()[:18])
     airflow.submit_through("true")  # These masters do not exist, and nothing may call them.

@@ -24,6 +24,8 @@ class Handler(BaseHTTPRequestHandler):
         allowed = server.drop_after * (1 if server.ranges else len(server.requests))
         return self.wfile.write(content[start : start + allowed])
 
+    do_HEAD = do_GET
+
     def log_message(self, *_):
         pass
 

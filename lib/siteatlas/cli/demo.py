@@ -16,7 +16,7 @@ from siteatlas.storage.sources import find_sources
 
 _RESULTS = {
     "Placed sites": """
-        SELECT site, city, country, method, round(confidence, 2) AS confidence
+        SELECT site, city, country, method, round(confidence, 3) AS confidence
         FROM site_geo ORDER BY site""",
     "Highest ranks": """
         SELECT site, round(pagerank, 4) AS pagerank, in_degree

@@ -51,7 +51,7 @@ def _linked(site: Site, draw: random.Random) -> list[Site]:
     others = [other for other in LOCAL_SITES if other != site]
     peers = [other for other in others if other.trade == site.trade]
     if site.town is None:
-        return draw.sample(peers, 4)
+        return peers
     neighbours = [other for other in others if other.town == site.town and draw.random() < 0.15]
     return [*draw.sample(peers, 3), *(g for g in GUIDES if g.trade == site.trade), *neighbours]
 

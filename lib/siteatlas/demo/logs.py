@@ -10,13 +10,14 @@ from pathlib import Path
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
-from siteatlas.demo.world import SITES, TOWNS, Site
+from siteatlas.demo.world import ELSEWHERE, SITES, TOWNS, Site
 from siteatlas.places.gazetteer import load_gazetteer
 
 _BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
 _ROBOT = "Mozilla/5.0 (compatible; ExampleBot/1.0; +https://bot.example/)"
 _VISITORS_A_DAY = 12
 _LOCAL_SHARE = 0.7
+_PLACES = [town.geoname_id for town in TOWNS] + ELSEWHERE
 
 
 def access_log(days: Sequence[date]) -> bytes:
@@ -25,13 +26,13 @@ def access_log(days: Sequence[date]) -> bytes:
 
 
 def ip_database() -> bytes:
-    """Town number n owns 198.18.n.0/24, from the range that is set aside for tests."""
+    """Place number n owns 198.18.n.0/24, from the range that is set aside for tests."""
     writer = MMDBWriter(ip_version=4, database_type="GeoIP2-City")
-    for number, town in enumerate(TOWNS):
-        place = load_gazetteer().by_id(town.geoname_id)
+    for number, geoname_id in enumerate(_PLACES):
+        place = load_gazetteer().by_id(geoname_id)
         assert place is not None
         record = {
-            "city": {"geoname_id": town.geoname_id, "names": {"en": town.name}},
+            "city": {"geoname_id": geoname_id, "names": {"en": place.city}},
             "country": {"iso_code": place.country},
             "location": {"latitude": place.latitude, "longitude": place.longitude},
         }
@@ -45,7 +46,9 @@ def ip_database() -> bytes:
 def _lines(site: Site, day: date) -> Iterator[str]:
     draw = random.Random(f"{site.host} {day}")
     for agent in [_BROWSER] * _VISITORS_A_DAY + [_ROBOT]:
-        town = site.town if site.town and draw.random() < _LOCAL_SHARE else draw.choice(TOWNS)
-        address = f"198.18.{TOWNS.index(town)}.{draw.randint(1, 254)}"
+        place = draw.choice(_PLACES)
+        if site.town and draw.random() < _LOCAL_SHARE:
+            place = site.town.geoname_id
+        address = f"198.18.{_PLACES.index(place)}.{draw.randint(1, 254)}"
         time = f"{day:%d/%b/%Y}:{draw.randrange(24):02}:{draw.randrange(60):02}:00 +0000"
         yield f'{site.host}:443 {address} - - [{time}] "GET / HTTP/2.0" 200 4096 "-" "{agent}"\n'

@@ -37,6 +37,11 @@ TOWNS = [
     Town("Leeds", 2644688, "en", "{} Briggate, Leeds LS1 6HD", "0113 496 0142"),
 ]
 
+# GeoNames ids of other places that visitors come from: Moscow, Kyiv, Beijing, Shanghai, Berlin,
+# Hamburg, Paris, New York, Chicago, London, Tokyo and São Paulo.
+ELSEWHERE = [524901, 703448, 1816670, 1796236, 2950159, 2911298]
+ELSEWHERE += [2988507, 5128581, 4887398, 2643743, 1850147, 3448439]
+
 # By trade and language: a title, and a line about the business.
 TRADES = {
     "bakery": {

@@ -13,7 +13,7 @@ _SITE_TABLES = ("site_geo", "site_places", "addresses", "site_ranks", "pages", "
 _HISTOGRAM = """
     WITH own AS (SELECT * FROM visit_histograms WHERE site = $1 AND level = $2),
     shown AS (
-        SELECT city, region, country FROM own GROUP BY ALL
+        SELECT city, region, country FROM own GROUP BY city, region, country
         QUALIFY bool_or(voted)
             OR row_number() OVER (ORDER BY sum(visitors) DESC, city, region, country) <= 5
     )

@@ -14,7 +14,7 @@ REJECTS = Table(
     [
         _STAGE,
         _FILE,
-        Column("position", COUNT, "The byte offset of a record, or the number of a line."),
+        Column("position", COUNT, "Its byte offset, or in a link list its line number."),
         Column("reason", TEXT, "Why it was not read."),
         Column("sample", TEXT, "How it starts, with IP addresses masked."),
     ],
