@@ -15,7 +15,11 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-__all__ = ["DAMAGE", "decompressed", "zstd"]
+__all__ = ["BOMB", "CORRUPT", "CUT", "DAMAGE", "damage_reason", "decompressed", "zstd"]
+
+CUT = "file is cut short"
+CORRUPT = "compressed data is damaged"
+BOMB = "decompression ratio over the limit"
 
 DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 """What reading raises where compressed data is cut (EOFError) or damaged."""
@@ -38,3 +42,10 @@ def decompressed(file: BinaryIO) -> io.BufferedIOBase:
     openers = (opener for magic, opener in _OPENERS.items() if re.match(magic, head))
     content: io.BufferedIOBase = next(openers, lambda plain: plain)(file)
     return content
+
+
+def damage_reason(error: Exception) -> str:
+    """Why a read that raised `DAMAGE` ended. A failing disk or network is raised again."""
+    if getattr(error, "errno", None):
+        raise error
+    return CUT if isinstance(error, EOFError) else CORRUPT

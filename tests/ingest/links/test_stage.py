@@ -1,5 +1,7 @@
 import gzip
 
+import pytest
+
 LINKS = "select src, dst, links from listed_links order by all"
 
 
@@ -17,6 +19,7 @@ def test_a_list_adds_only_what_is_new(atlas, tmp_path):
     assert atlas.values(LINKS) == [("cafe.example", "mill.example", 1), *links]
 
 
+@pytest.mark.heavy
 def test_the_host_graph_is_joined_with_its_vertices(atlas, tmp_path):
     def write(name, content):
         (tmp_path / "host" / name).parent.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from siteatlas.ingest.warc.compression import BOMB, CUT
+from siteatlas.ingest.compressed import BOMB, CUT
 from siteatlas.ingest.warc.containers import Archive
 from siteatlas.ingest.warc.records import BAD_HEADER, BAD_LENGTH, NOT_AN_ARCHIVE, Damage, Record
 from siteatlas.ingest.warc.settings import ArchiveSettings

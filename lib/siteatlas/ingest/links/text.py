@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from w3lib.encoding import read_bom
 
-from siteatlas.ingest.compressed import DAMAGE, decompressed
+from siteatlas.ingest.compressed import DAMAGE, damage_reason, decompressed
 
 MAX_LINE_LENGTH = 64 * 1024
 _BLOCK_SIZE = 4 << 20
@@ -51,10 +51,7 @@ class Lines:
                 yield text.decode(data)
             yield text.decode(b"", final=True)
         except DAMAGE as error:
-            if getattr(error, "errno", None):  # the disk or the network, and not the file
-                raise
-            is_cut = isinstance(error, EOFError)
-            self.damage = "file is cut short" if is_cut else "compressed data is damaged"
+            self.damage = damage_reason(error)
 
 
 def tabbed(text: str, separator: str) -> str:

@@ -9,11 +9,7 @@ from typing import IO, Any, NamedTuple, Protocol
 
 from isal import igzip_lib
 
-from siteatlas.ingest.compressed import zstd
-
-CUT = "file is cut short"
-CORRUPT = "compressed data is damaged"
-BOMB = "decompression ratio over the limit"
+from siteatlas.ingest.compressed import BOMB, CORRUPT, CUT, zstd
 
 _READ_SIZE = 64 * 1024
 _CHUNK_SIZE = 1024 * 1024

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
-from siteatlas.ingest.warc.compression import BOMB
+from siteatlas.ingest.compressed import BOMB
 from siteatlas.ingest.warc.records import NOT_AN_ARCHIVE, Damage, Record, RecordReader
 from siteatlas.ingest.warc.settings import ArchiveSettings
 

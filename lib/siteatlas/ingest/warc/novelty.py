@@ -12,8 +12,8 @@ from itertools import accumulate
 
 from isal.isal_zlib import crc32
 
+from siteatlas.ingest.compressed import CUT
 from siteatlas.ingest.sink import Account
-from siteatlas.ingest.warc.compression import CUT
 from siteatlas.ingest.warc.containers import Archive
 from siteatlas.ingest.warc.records import Record
 from siteatlas.ingest.warc.settings import ArchiveSettings

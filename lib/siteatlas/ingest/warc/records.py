@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import IO
 
+from siteatlas.ingest.compressed import CORRUPT, CUT
 from siteatlas.ingest.warc import compression
-from siteatlas.ingest.warc.compression import CORRUPT, CUT, GZIP, ZSTD, Codec
+from siteatlas.ingest.warc.compression import GZIP, ZSTD, Codec
 from siteatlas.ingest.warc.headers import (
     MAX_HEADER_BYTES,
     NEXT_RECORD,

@@ -8,7 +8,7 @@ from urllib3.exceptions import DecodeError
 from urllib3.response import HTTPResponse
 from warcio.bufferedreaders import ChunkedDataReader
 
-from siteatlas.ingest.warc.compression import BOMB
+from siteatlas.ingest.compressed import BOMB
 from siteatlas.ingest.warc.headers import MAX_HEADER_BYTES, parse_fields
 from siteatlas.ingest.warc.settings import ArchiveSettings
 
