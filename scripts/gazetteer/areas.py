@@ -24,6 +24,7 @@ Area = tuple[str, Draft]
 POSTAL_REGION_COUNTRIES = ["RU", "UA", "US", "CA", "AU", "IN", "IE"]
 POSTAL_TOWNS = Path(__file__).with_name("postal_towns.toml")
 MOBILE_PREFIXES = re.compile(r"861[3-9]")
+_SPREAD_KM = 50
 
 
 def postal_regions(divisions: dict[str, Draft]) -> list[Area]:
@@ -59,7 +60,7 @@ def postal_towns(named: Named) -> Iterator[Area]:
 
 
 def phone_areas(named: Named) -> Iterator[Area]:
-    """Match libphonenumber's descriptions; among namesakes, similar prefixes lie close by."""
+    """Match libphonenumber's descriptions; of namesakes, take a large one near like prefixes."""
     candidates = {
         prefix: found
         for prefix, descriptions in GEOCODE_DATA.items()
@@ -75,7 +76,10 @@ def phone_areas(named: Named) -> Iterator[Area]:
         near = next((certain[start] for start in shorter if len(certain[start]) > 2), None)
         if near and len(found) > 1:
             centre = Point(median(d.latitude for d in near), median(d.longitude for d in near))
-            found = sorted(found, key=lambda draft: kilometres(draft, centre))
+            found = sorted(
+                found,
+                key=lambda d: (_SPREAD_KM + kilometres(d, centre)) ** 3 / (d.population + 500),
+            )
         yield f"+{prefix}", found[0]
 
 
@@ -91,6 +95,10 @@ def _described(prefix: str, descriptions: dict[str, str], named: Named) -> list[
         key = name_key(DIVISION_WORDS.sub("", name.removesuffix(" region")))
         return [draft for country in countries for draft in named.get((country, key), [])]
 
+    # Chinese cities share romanised names, but not their own: "山西省吕梁市".
+    chinese = re.search("[^省区]+[市州盟]$", descriptions.get("zh", ""))
+    if chinese and (cities := [d for d in lookup(chinese[0]) if d.kind is Kind.CITY]):
+        return cities
     for description in descriptions.values():
         name, _, outer = description.partition(",")
         regions = [draft for draft in lookup(outer or name) if draft.kind is Kind.REGION]

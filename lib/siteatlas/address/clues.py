@@ -30,10 +30,13 @@ WEIGHTS = {
     "other phone": -1.0,
     "other phone country": -2.0,
     "other language": -5.0,
+    "other size": -3.0,
     "lesser country": -0.7,
 }
 LOCAL_KM = 20
 NEAR_KM = 80
+_SMALLEST_CITY = 3_000
+_LARGEST_VILLAGE = 50_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,9 @@ def clues(town: Entry, address: Tagged, around: Surroundings) -> set[str]:
     countries = address.language.countries
     if town.country != countries[0]:
         found.add("lesser country" if town.country in countries else "other language")
+    is_too_small = address.has("city", "city") and town.population < _SMALLEST_CITY
+    if is_too_small or (address.has("village", "city") and town.population > _LARGEST_VILLAGE):
+        found.add("other size")
     if town.country == around.domain_country:
         found.add("domain")
     if around.point and kilometres(town, around.point) <= LOCAL_KM:
@@ -117,7 +123,8 @@ def _postcode_clues(town: Entry, address: Tagged) -> Iterator[str]:
         )
         yield "postcode" if is_inside else "other postcode"
     elif (has_form := _has_form(town.country, address.postcode)) is not None:
-        yield "postcode form" if has_form else "other postcode"
+        is_unassigned = load_gazetteer().has_postal_areas(town.country)
+        yield "postcode form" if has_form and not is_unassigned else "other postcode"
 
 
 def _has_form(country: str, postcode: str) -> bool | None:

@@ -11,16 +11,16 @@ from siteatlas.places.gazetteer import load_gazetteer
 
 # Natural log odds that the text is an address. docs/accuracy.md checks what they add up to.
 WEIGHTS = {
-    "schema.org": 5.5,
+    "schema.org": 7.0,
     "street and house": 5.0,
     "box": 5.0,
-    "street": 2.8,
+    "street": 2.4,
     "house": 2.0,
     "building": 0.7,
     "postcode": 4.0,
     "postcode form": 2.0,
     "region": 1.3,
-    "district": 1.3,
+    "district": 1.7,
     "country": 0.7,
     "city word": 0.7,
     "label": 2.2,
@@ -30,10 +30,10 @@ WEIGHTS = {
     "geo tag": 1.5,
     "other phone": -0.5,
     "other postcode": -0.5,
-    "other language": -1.0,
+    "unconfirmed abroad": -3.0,
 }
-_BASE = -3.0
-_PER_SCORE = 0.15
+_BASE = -3.8
+_PER_SCORE = 0.3
 _MAX_SCORE = 10.0
 _CEILING = 0.99  # addresses are also mistyped, or out of date
 
@@ -44,6 +44,8 @@ def assess(address: Tagged, around: Surroundings, *marks: str) -> Address | None
     if resolution is None:
         return None
     found = resolution.clues | {*_form(address), *marks}
+    if "other language" in found and not found & {"country", "region", "postcode", "phone"}:
+        found.add("unconfirmed abroad")
     log_odds = _BASE + _PER_SCORE * min(address.score or 0, _MAX_SCORE)
     log_odds += math.fsum(WEIGHTS.get(name, 0) for name in found)
     phone, _ = phone_clues(resolution.entry, around.phones)
@@ -62,19 +64,15 @@ def assess(address: Tagged, around: Surroundings, *marks: str) -> Address | None
 
 
 def _form(address: Tagged) -> Iterator[str]:
-    has_street = _has(address, "street", "street") or _has(address, "township", "street")
+    has_street = address.has("street", "street") or address.has("township", "street")
     has_house = any(address.text[token.start].isdigit() for token in address.of("house"))
     if has_street:
         yield "street and house" if has_house else "street"
-    elif _has(address, "box", "box") and len(address.of("box")) > 1:
+    elif address.has("box", "box") and len(address.of("box")) > 1:
         yield "box"
     elif has_house and address.of("street", "building"):
         yield "house"
-    if _has(address, "building", "building") or _has(address, "flat", "flat"):
+    if address.has("building", "building") or address.has("flat", "flat"):
         yield "building"
-    if _has(address, "city", "city"):
+    if address.has("city", "city") or address.has("village", "city"):
         yield "city word"
-
-
-def _has(address: Tagged, word_class: str, part: str) -> bool:
-    return any(word_class in token.symbol for token in address.of(part))

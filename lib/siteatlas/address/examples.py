@@ -11,6 +11,9 @@ from siteatlas.address.model import BACKGROUND
 from siteatlas.address.tokens import Token, tokenise
 from siteatlas.address.words import SEPARATORS
 
+UNLABELLED = "unlabelled"
+"""The part of whatever a table's columns leave unnamed in its address column."""
+
 
 @dataclass(frozen=True)
 class Example:
@@ -21,6 +24,12 @@ class Example:
     @classmethod
     def of(cls, pieces: Iterable[tuple[str, str]]) -> Self:
         return cls(tuple(pieces))
+
+    @classmethod
+    def joined(cls, fields: Iterable[tuple[str, str]]) -> Self:
+        """The pieces with commas between them."""
+        pieces = [piece for field in fields for piece in (field, (", ", BACKGROUND))]
+        return cls(tuple(pieces[:-1]))
 
     @property
     def text(self) -> str:

@@ -89,7 +89,7 @@ def _names_by_kind(language: Language) -> dict[str, tuple[list[str], list[float]
     rules = {Kind.COUNTRY: "COUNTRY", Kind.REGION: "REGION", Kind.COUNTY: "COUNTY"}
     weighted: dict[str, list[tuple[str, float]]] = {}
     for key, row in gazetteer.name_index.pairs():
-        if (key.isascii() and row < 0) or not language.passages.fullmatch(key):
+        if (key.isascii() and row < 0) or not language.letter.fullmatch(key):
             continue
         entry = gazetteer.entry(max(row, ~row))
         weight = (entry.population + 1_000) ** 0.6

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from siteatlas.errors import UserError
-from siteatlas.places.names import name_key, strip_marks
+from siteatlas.places.names import name_key, strip_marks, word_key
 
 LANGUAGE_FOLDER = Path(__file__).with_name("languages")
 
@@ -37,10 +37,10 @@ class Language:
 
     @cached_property
     def keywords(self) -> dict[str, list[str]]:
-        """The classes of each keyword, by its name key."""
+        """The classes of each keyword, by its key."""
         classes = defaultdict(list)
         for word_class, words in self.words.items():
-            for key in dict.fromkeys(map(name_key, items(words))):
+            for key in dict.fromkeys(map(word_key, items(words))):
                 classes[key].append(word_class)
         return dict(classes)
 
@@ -75,10 +75,8 @@ class Language:
         return bool(re.fullmatch(_any_mask(self.postcodes.get(country, [])), postcode.upper()))
 
     @cached_property
-    def passages(self) -> re.Pattern[str]:
-        """Matches the stretches of a text that are in the language's letters."""
-        own, other = f"[{self.letters}]", f"[^{self.letters}]"
-        return re.compile(f"{own}++(?:{other}{{1,60}}+{own}++)*+", re.IGNORECASE)
+    def letter(self) -> re.Pattern[str]:
+        return re.compile(f"[{self.letters}]+", re.IGNORECASE)
 
     def cue_pattern(self, name: str) -> str:
         """A regular expression for lower-case text, with its diacritics or without."""
@@ -88,7 +86,7 @@ class Language:
 
     @cached_property
     def _endings(self) -> dict[str, tuple[str, ...]]:
-        return {name: tuple(map(name_key, items(ends))) for name, ends in self.endings.items()}
+        return {name: tuple(map(word_key, items(ends))) for name, ends in self.endings.items()}
 
 
 def items(text: str) -> list[str]:

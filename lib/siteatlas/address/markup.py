@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from siteatlas.address.examples import Example
 from siteatlas.address.found import Address, Role
-from siteatlas.address.model import BACKGROUND
 from siteatlas.places.gazetteer import SAME_NAME_KM, SAME_SPOT_KM, Kind, load_gazetteer
 from siteatlas.places.place import Point, kilometres
 
@@ -80,10 +79,7 @@ def _address(value: Any) -> Example | str:
         fields["country"] = country.name
     if not fields["city"]:
         return ", ".join(filter(None, fields.values()))
-    pieces = [
-        p for part, text in fields.items() if text for p in ((text, part), (", ", BACKGROUND))
-    ]
-    return Example.of(pieces[:-1])
+    return Example.joined((text, part) for part, text in fields.items() if text)
 
 
 def _text(value: Any) -> str:

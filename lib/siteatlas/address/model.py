@@ -1,7 +1,6 @@
 """An address model: an HMM with named states and symbols, its estimation and its file."""
 
 import json
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +22,7 @@ FORMAT_VERSION = 1
 
 PARTS = (
     *("country", "region", "district", "city", "postcode"),
-    *("street", "house", "flat", "building", "box"),
+    *("street", "house", "flat", "building", "box", "remark"),
 )
 BACKGROUND = "background"
 
@@ -36,7 +35,7 @@ _FLOOR = 1e-7
 class State(NamedTuple):
     part: str
     role: str
-    """A name, a number, a keyword ("street", "ул.") or the gap that follows the part."""
+    """A name, a number, a keyword ("ул."), a compound ("Hauptstraße") or the gap after."""
     after_city: bool
     """Conventions put the street on either side of the city, but an address has just one."""
 
@@ -87,16 +86,21 @@ class Model:
             transition[self.states.index(State(BACKGROUND, "break", False))], transition, emission
         )
 
-    def encode(self, symbols: Iterable[str]) -> list[int]:
-        known = self._symbol_numbers
-        return [known[s] if s in known else known.get(_plain(s), len(known)) for s in symbols]
+    def path(self, symbols: Sequence[str]) -> list[State]:
+        """The likeliest state of each token."""
+        return [self.states[n] for n in self.hmm.viterbi(self._encoded(symbols))[: len(symbols)]]
 
-    def scores(self, symbols: Sequence[int]) -> list[float]:
+    def parts(self, symbols: Sequence[str]) -> list[str]:
+        return [state.part for state in self.path(symbols)]
+
+    def scores(self, symbols: Sequence[str]) -> list[float]:
         """For each token, the log odds that it is in an address rather than in background text."""
-        posterior = self.hmm.posterior(symbols)
+        posterior = self.hmm.posterior(self._encoded(symbols))[: len(symbols)]
         is_background = np.array([state.part == BACKGROUND for state in self.states])
-        inside, outside = posterior @ ~is_background, posterior @ is_background
-        return [math.log(a / b) for a, b in zip(inside, outside, strict=True)]
+        scores: list[float] = np.log(
+            posterior @ ~is_background / (posterior @ is_background)
+        ).tolist()
+        return scores
 
     def save(self, path: Path) -> None:
         lines = [
@@ -127,6 +131,12 @@ class Model:
             raise UserError(f"{file} is not a model from train-addresses.") from error
         return model
 
+    def _encoded(self, symbols: Sequence[str]) -> list[int]:
+        """Ordinary text is put after the end, so that no address is left half finished."""
+        known = self._symbol_numbers
+        closed = [*symbols, "break", "word", "word"]
+        return [known[s] if s in known else known.get(_plain(s), len(known)) for s in closed]
+
     @cached_property
     def _symbol_numbers(self) -> dict[str, int]:
         return {symbol: number for number, symbol in enumerate(self.emissions)}
@@ -150,16 +160,19 @@ def _states_of(text: Labelled, language: str) -> Iterator[State]:
     """Labels name only parts; the finer states follow from the symbols."""
     keyword_classes = load_language(language).words
     after_city = False
-    previous = BACKGROUND
+    previous, role = BACKGROUND, "break"
     for symbol, part in text:
         plain = _plain(symbol)
         leaves_city = previous == "city" and (part != "city" or symbol in SEPARATORS)
         after_city = part != BACKGROUND and (after_city or leaves_city)
+        follows_name = previous == part and role in ("name", "number")
         previous = part
         if symbol in SEPARATORS:
             role = "break" if symbol == "break" and part == BACKGROUND else "gap"
-        elif plain.lstrip("-") in keyword_classes and plain != "particle":
-            role = "keyword"
+        elif plain.startswith("-"):
+            role = "compound"
+        elif plain in keyword_classes and plain != "particle":
+            role = "closing keyword" if follows_name and part != BACKGROUND else "keyword"
         elif plain in ("number", "postcode", "year", "sign") or plain.startswith("digits"):
             role = "number"
         elif part == BACKGROUND and plain in ("word", "particle"):

@@ -29,14 +29,16 @@ class Context:
     previous_end: int
     next_start: int
 
-    def role(self, page: PageKind) -> Role:
+    def role(self, page: PageKind, follows_own_address: bool) -> Role:
         if cue("placeholder").search(plain(self.text[self.start : self.end])):
             return Role.PLACEHOLDER
         if self._is_outsider or self._is_introduced_as("credit"):
             return Role.CREDIT
         if self._is_introduced_as("event"):
             return Role.EVENT
-        if page is not PageKind.CONTACT and self._is_in_prose and not self._is_claimed_in_line:
+        # A contact page may give its address in a sentence; later sentences are about others.
+        may_be_prose = page is PageKind.CONTACT and not follows_own_address
+        if not may_be_prose and self._is_in_prose and not self._is_claimed_in_line:
             return Role.MENTION
         if page is PageKind.ARTICLE and not self._is_in_footer:
             return Role.MENTION

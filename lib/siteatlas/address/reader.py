@@ -114,7 +114,7 @@ class Reader:
 def _from_fields(example: Example, around: Surroundings) -> Address | None:
     readings = []
     for language in map(load_language, language_codes()):
-        if any(part == "city" and language.passages.search(text) for text, part in example.pieces):
+        if any(part == "city" and language.letter.search(text) for text, part in example.pieces):
             tokens = example.tokens(language)
             labelled = [(token, part) for token, part in tokens if token.symbol not in SEPARATORS]
             tagged = Tagged(example.text, language, labelled, score=None)
@@ -130,10 +130,12 @@ def _with_roles(spans: list[_Span], page: Page, kind: PageKind) -> list[Address]
         and not any(context.heads_branches for _, context in pairs[:2])
     )
     addresses = []
+    has_own = False
     for span, context in pairs:
-        role = context.role(kind)
+        role = context.role(kind, has_own)
         if is_listing and role is Role.OFFICE and not context.is_claimed:
             role = Role.LISTING
+        has_own = has_own or role in OWN_ROLES
         addresses.append(replace(span.address, role=role))
     return addresses
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from siteatlas.address.clues import WEIGHTS, Surroundings, clues, postal_areas
 from siteatlas.address.tagger import Tagged
-from siteatlas.address.tokens import DOUBTFUL, Token
+from siteatlas.address.tokens import DOUBTFUL, Reading, Token
 from siteatlas.places.gazetteer import NO_ROW, Entry, Kind, load_gazetteer
+from siteatlas.places.names import name_key
 from siteatlas.places.phones import read_phone
 from siteatlas.places.place import kilometres
 
@@ -18,6 +19,8 @@ MIN_PROBABILITY = 0.75
 _UNKNOWN_PLACE = 5.5
 _FORMER_NAME = -2.5
 _DOUBTFUL_FORM = -1.0
+_FULL_DISTRICT_NAME = 6.0
+_SHORT_DISTRICT_NAME = 0.5
 _KNOWN_BY_MANY_NAMES = 100_000
 _SAME_PLACE_KM = 8
 _FALLBACK_PROBABILITY = 0.95
@@ -50,6 +53,9 @@ def _weighed_towns(address: Tagged, around: Surroundings) -> list[Resolution]:
     priors = _priors(address.of("city"), address)
     if not priors and not address.language.spaced:
         priors = _priors(address.of("district") + address.of("region"), address)
+    elif not priors and not address.has("district", "district"):
+        # In "г. Смоленск, п. Тихвинка" the unknown place is a part of the known one.
+        priors = _priors((t for t in address.of("district") if t.symbol == "CITY"), address)
     found = {town: clues(town, address, around) for town in priors}
     odds = {t: math.exp(priors[t] + sum(WEIGHTS[clue] for clue in found[t])) for t in priors}
     total = math.fsum(odds.values()) + math.exp(_UNKNOWN_PLACE)
@@ -60,20 +66,38 @@ def _priors(tokens: Iterable[Token], address: Tagged) -> dict[Entry, float]:
     """The log odds of each town before any clue, from the first token that names towns."""
     priors: dict[Entry, float] = {}
     for token in tokens:
-        is_latin = address.text[token.start].isascii()
-        for entry, is_main_name in token.readings:
-            if entry.kind < Kind.CITY:
-                continue
-            prior = math.log(entry.population + 1_000) + _DOUBTFUL_FORM * (DOUBTFUL in token.symbol)
-            if is_latin and not is_main_name and entry.population < _KNOWN_BY_MANY_NAMES:
-                prior += _FORMER_NAME
-            if not entry.geoname_id:  # a Chinese district, whose population is not known
-                entry = load_gazetteer().entry(entry.city_row)
-                prior = math.log(entry.population + 100_000) - (1 if is_main_name else 5)
-            priors[entry] = max(prior, priors.get(entry, prior))
+        key = name_key(address.text[token.start : token.end])
+        for reading in (one for one in token.readings if one.entry.kind >= Kind.CITY):
+            is_chinese_district = (
+                reading.entry.kind is Kind.DISTRICT and not address.language.spaced
+            )
+            town, prior = _district_prior(reading) if is_chinese_district else _prior(reading, key)
+            prior += _DOUBTFUL_FORM * (DOUBTFUL in token.symbol)
+            priors[town] = max(prior, priors.get(town, prior))
         if priors:
             break
     return priors
+
+
+def _prior(reading: Reading, key: str) -> tuple[Entry, float]:
+    town = reading.entry
+    is_former_name = not reading.is_main_name and _may_be_former_name(key, town)
+    return town, math.log(town.population + 1_000) + _FORMER_NAME * is_former_name
+
+
+def _district_prior(reading: Reading) -> tuple[Entry, float]:
+    """A district speaks for its city. Most townships have namesakes that the gazetteer lacks."""
+    city = load_gazetteer().entry(reading.entry.city_row)
+    if reading.entry.geoname_id:
+        return city, _UNKNOWN_PLACE
+    size = math.log(city.population + 100_000) / 2
+    return city, size + (_FULL_DISTRICT_NAME if reading.is_main_name else _SHORT_DISTRICT_NAME)
+
+
+def _may_be_former_name(key: str, town: Entry) -> bool:
+    """GeoNames lists as alternatives also names in other scripts, and short ones: "Frankfurt"."""
+    is_short_form = name_key(town.name).startswith(key)
+    return key.isascii() and not is_short_form and town.population < _KNOWN_BY_MANY_NAMES
 
 
 def _city_of_phone(address: Tagged, around: Surroundings) -> Resolution | None:
@@ -91,9 +115,13 @@ def _city_of_phone(address: Tagged, around: Surroundings) -> Resolution | None:
 def _stated_area(address: Tagged, around: Surroundings) -> Entry | None:
     """The region that the address names or its postcode implies, or else its country."""
     countries = address.language.countries
-    named = [reading.entry for reading in address.readings("region", "country")]
-    regions = [e for e in named if e.kind in (Kind.REGION, Kind.COUNTY) and e.country in countries]
+    tokens = [token for token in address.of("region", "country") if not token.symbol.islower()]
+    if not address.postcode:
+        tokens = [token for token in tokens if DOUBTFUL not in token.symbol and address.of("city")]
+    named = [reading.entry for token in tokens for reading in token.readings]
     nations = [entry for entry in named if entry.kind is Kind.COUNTRY]
+    kinds = [Kind.REGION] if nations else [Kind.REGION, Kind.COUNTY]
+    regions = [entry for entry in named if entry.kind in kinds and entry.country in countries]
     country = next((nation.country for nation in nations), around.domain_country)
     if not regions and country and address.postcode:
         regions = [a for a in postal_areas(country, address.postcode) if a.kind < Kind.CITY]

@@ -1,20 +1,18 @@
 """Finding the addresses in a text, and their parts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
 from siteatlas.address.language import Language, load_language
 from siteatlas.address.model import BACKGROUND, Model, State
+from siteatlas.address.stretches import stretches
 from siteatlas.address.tokens import Reading, Token, tokenise
 from siteatlas.address.words import SEPARATORS
 
-# The model reads this many tokens around each mark of an address, and no other text.
-REACH = 14
-_MARKS = ("street", "box", "city", "postcode", "digits", "house", "DISTRICT", "CODE", "REGION")
-_PASSAGE_MARGIN = 30
-_LONGEST_STRETCH = 5_000
+_TELLING_PARTS = ("city", "district", "region", "street")
+_LONGEST_REMARK = 40  # characters between a street and its postcode
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,10 @@ class Tagged:
     def of(self, *parts: str) -> list[Token]:
         return [token for token, part in self.tokens if part in parts]
 
+    def has(self, word_class: str, part: str) -> bool:
+        """Whether the part holds a keyword of the class."""
+        return any(word_class in token.symbol for token in self.of(part))
+
     def readings(self, *parts: str) -> list[Reading]:
         return [reading for token in self.of(*parts) for reading in token.readings]
 
@@ -63,36 +65,21 @@ class Tagged:
 def tag(text: str, model: Model) -> Iterator[Tagged]:
     """Everything that the model takes for an address, in the order of the text."""
     language = load_language(model.language)
-    for passage in language.passages.finditer(text):
-        if len(passage[0]) > 3:
-            start, end = max(passage.start() - _PASSAGE_MARGIN, 0), passage.end() + _PASSAGE_MARGIN
-            for stretch in _stretches(tokenise(text, language, start, end), language):
-                yield from _addresses(text, stretch, model)
-
-
-def _stretches(tokens: list[Token], language: Language) -> Iterator[list[Token]]:
-    start = end = 0
-    for at, token in enumerate(tokens):
-        if not any(mark in token.symbol for mark in _MARKS):
-            continue
-        if at - REACH > end or end - start > _LONGEST_STRETCH:
-            yield tokens[start:end]
-            start = max(at - REACH, end)
-        end = at + REACH
-    yield tokens[start:end]
+    for start, end in stretches(text, language):
+        yield from _mended(_addresses(text, tokenise(text, language, start, end), model))
 
 
 def _addresses(text: str, tokens: list[Token], model: Model) -> Iterator[Tagged]:
     if not tokens:
         return
-    symbols = model.encode(token.symbol for token in tokens)
-    states = [model.states[number] for number in model.hmm.viterbi(symbols)]
+    symbols = [token.symbol for token in tokens]
+    states = model.path(symbols)
     spans = list(_spans(states))
     scores = model.scores(symbols) if spans else []
     for span in spans:
         kept = [at for at in span if tokens[at].symbol not in SEPARATORS]
         anchors = [at for at in kept if states[at].part == "city"] or kept
-        if kept:
+        if any(states[at].part in _TELLING_PARTS for at in kept):
             labelled = [(tokens[at], states[at].part) for at in kept]
             score = max(scores[at] for at in anchors)
             yield Tagged(text, load_language(model.language), labelled, score)
@@ -108,3 +95,21 @@ def _spans(states: list[State]) -> Iterator[range]:
             start = None
         if start is None and state.part != BACKGROUND:
             start = at
+
+
+def _mended(addresses: Iterable[Tagged]) -> list[Tagged]:
+    """Join "3 Quai de Lille" to the "76600 Le Havre" after it: Lille was the street's name."""
+    mended: list[Tagged] = []
+    for address in addresses:
+        if mended and _completes(address, head := mended[-1]):
+            street = [(token, "street" if part == "city" else part) for token, part in head.tokens]
+            mended[-1] = replace(address, tokens=street + address.tokens)
+        else:
+            mended.append(address)
+    return mended
+
+
+def _completes(tail: Tagged, head: Tagged) -> bool:
+    is_last_line = tail.tokens[0][1] == "postcode" and not tail.of("street", "house", "box")
+    lacks_last_line = head.of("street") and not head.of("postcode", "region", "country")
+    return bool(is_last_line and lacks_last_line and tail.start - head.end <= _LONGEST_REMARK)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from siteatlas.address.language import Language
 from siteatlas.address.words import WORD, Word, split_words
 from siteatlas.places.gazetteer import Entry, Kind, load_gazetteer
-from siteatlas.places.names import fold, name_key
+from siteatlas.places.names import fold, name_key, word_key
 
 LONGEST_NAME = 6  # words
 LARGE_CITY = 30_000
@@ -19,6 +19,10 @@ DOUBTFUL = "?"
 """Ends the symbol of a name that is inflected, cut short or not capitalised."""
 LOWER_CASE = "_"
 """Ends the symbol of a keyword in lower case."""
+
+# Of each list, a symbol shows the first that fits.
+_TOWN_KINDS = ["CITY", "DISTRICT", "TOWN"]
+_AREA_KINDS = ["CODE", "REGION", "COUNTY"]
 
 
 class Reading(NamedTuple):
@@ -85,35 +89,39 @@ def _longest_phrase(words: list[Word], language: Language) -> tuple[int, _Meanin
 def _meaning(phrase: tuple[str, ...], language: Language) -> _Meaning:
     text = " ".join(phrase)
     key = name_key(text)
-    classes = language.keywords.get(key, [])
-    readings, may_go_on = _look_up(key, language)
+    classes = language.keywords.get(word_key(text), [])
+    if not classes and not language.letter.search(phrase[-1]):
+        return _Meaning("Word", (), is_known=False, may_go_on=False)
+    readings, may_go_on = _look_up(key, language, use_aliases=not text.islower())
     may_go_on = may_go_on or key in language.key_starts
     is_doubtful = phrase[0].islower() or phrase[-1].islower()
     if not readings and not classes and not phrase[0].islower():
         is_doubtful = True
         for other_key in _other_keys(text, language):
-            found, goes_on = _look_up(other_key, language)
+            found, goes_on = _look_up(other_key, language, use_aliases=True)
             readings += found
             may_go_on = may_go_on or (goes_on and "-" not in text)
     if is_doubtful and text.islower():
         readings = tuple(r for r in readings if r.entry.population >= LARGE_CITY)
     kinds = _kinds(readings, text, language)
+    if "CODE" in kinds and text.isascii() and len(key) == 2 and not text.isupper():
+        is_doubtful = True  # "In", "Me" and "Or" are rarely states
     if classes:
-        codes = ["CODE"] if "CODE" in kinds else []
+        codes = ["CODE"] if "CODE" in kinds and not is_doubtful else []
         symbol = "+".join(classes + codes) + (LOWER_CASE if text.islower() else "")
     elif kinds:
         symbol = kinds[0] + DOUBTFUL if is_doubtful else "+".join(kinds)
-        if "street" in language.keywords.get(name_key(phrase[-1]), []):
+        if "street" in language.keywords.get(word_key(phrase[-1]), []):
             symbol = "street+TOWN"
     else:
         symbol = _unknown_symbol(text, key, language)
     return _Meaning(symbol, readings, bool(classes or kinds), may_go_on)
 
 
-def _look_up(key: str, language: Language) -> tuple[tuple[Reading, ...], bool]:
+def _look_up(key: str, language: Language, use_aliases: bool) -> tuple[tuple[Reading, ...], bool]:
     gazetteer = load_gazetteer()
     rows, may_go_on = gazetteer.name_index.search(key)
-    if alias := language.alias_keys.get(key):
+    if use_aliases and (alias := language.alias_keys.get(key)):
         rows = [max(row, ~row) for row in gazetteer.name_index.get(alias)]
     return tuple(Reading(gazetteer.entry(max(row, ~row)), row >= 0) for row in rows), may_go_on
 
@@ -137,8 +145,8 @@ def _kinds(readings: tuple[Reading, ...], text: str, language: Language) -> list
     kinds = {_kind(reading, text, language) for reading in readings}
     if "COUNTRY" in kinds:
         return ["COUNTRY"]
-    towns: list[str] = [kind for kind in ("CITY", "DISTRICT", "TOWN") if kind in kinds][:1]
-    areas: list[str] = [kind for kind in ("CODE", "REGION", "COUNTY") if kind in kinds][:1]
+    towns = [kind for kind in _TOWN_KINDS if kind in kinds][:1]
+    areas = [kind for kind in _AREA_KINDS if kind in kinds][:1]
     return (towns + areas) or (["ABROAD"] if "ABROAD" in kinds else [])
 
 

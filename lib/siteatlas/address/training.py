@@ -2,21 +2,25 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-from siteatlas.address.examples import Example
+from siteatlas.address.examples import UNLABELLED, Example
 from siteatlas.address.generator import Generator
 from siteatlas.address.language import Language, load_language
-from siteatlas.address.model import BACKGROUND, Labelled, Model
+from siteatlas.address.model import BACKGROUND, Labelled, Model, shipped_model
 from siteatlas.address.words import SEPARATORS
+from siteatlas.errors import UserError
 
 GENERATED_ADDRESSES = 10_000
+MIN_ADDRESSES = 10
 HELD_OUT_SHARE = 0.1
 
 # How an address meets the text around it.
 _BEFORE = ["\n", "\n", "\n", "\n", ": ", ": ", " ", ", ", " | ", " - "]
-_AFTER = ["\n", "\n", "\n", "\n", "\n", " ", " ", ", ", " | ", "; "]
+_AFTER = ["\n", "\n", "\n", "\n", "\n", " ", " ", ", ", " | ", "; ", " ("]
 _LINES_AROUND = 3
+_LONGEST_LINE = 300
 
 
 class Accuracy(NamedTuple):
@@ -29,33 +33,60 @@ class Accuracy(NamedTuple):
     addresses: int
 
 
-def generated(language: Language, count: int, seed: int) -> tuple[list[Example], list[str]]:
-    """Addresses, and as many lines of background text."""
-    generator = Generator(language, seed)
-    addresses = [generator.address() for _ in range(count)]
-    return addresses, [generator.background() for _ in range(count)]
+class Corpus(NamedTuple):
+    addresses: list[Example]
+    background: list[str]
+
+
+@cache
+def generated(language: Language) -> Corpus:
+    """Addresses from the language's grammar, and as many lines of background text."""
+    generator = Generator(language, seed=0)
+    addresses = [generator.address() for _ in range(GENERATED_ADDRESSES)]
+    return Corpus(addresses, [generator.background() for _ in addresses])
+
+
+def completed(example: Example, language: Language) -> Example:
+    """Where a table names only some parts of an address, the shipped model names the others."""
+    named = {part for _, part in example.pieces}
+    if UNLABELLED not in named:
+        return example
+    tokens = example.tokens(language)
+    guesses = shipped_model(language.code).parts([token.symbol for token, _ in tokens])
+    ends = [token.start for token, _ in tokens[1:]] + [len(example.text)]
+    pieces = []
+    for (token, part), guess, end in zip(tokens, guesses, ends, strict=True):
+        guess = "remark" if guess in named or guess == BACKGROUND else guess
+        pieces.append((example.text[token.start : end], guess if part == UNLABELLED else part))
+    return Example.of(pieces)
 
 
 def train(
-    language: Language, addresses: Sequence[Example], background: Sequence[str], seed: int = 0
+    language: Language, addresses: Sequence[Example], background: Sequence[str]
 ) -> tuple[Model, Accuracy]:
     """Hold out a tenth of the addresses, and learn from the rest."""
-    texts = embedded(language, addresses, background, seed)
-    held_out = max(round(len(texts) * HELD_OUT_SHARE), 1)
+    lines = [line[:_LONGEST_LINE] for line in background if line.strip()]
+    if len(addresses) < MIN_ADDRESSES or not lines:
+        raise UserError(
+            f"Training needs {MIN_ADDRESSES} addresses and some background text, and has "
+            f"{len(addresses)} addresses and {len(lines)} lines of text."
+        )
+    texts = embedded(language, addresses, lines)
+    held_out = round(len(texts) * HELD_OUT_SHARE)
     model = Model.estimate(language.code, texts[held_out:])
     return model, accuracy(model, texts[:held_out])
 
 
 def train_shipped(code: str) -> tuple[Model, Accuracy]:
     language = load_language(code)
-    return train(language, *generated(language, GENERATED_ADDRESSES, seed=0))
+    return train(language, *generated(language))
 
 
 def embedded(
-    language: Language, addresses: Sequence[Example], background: Sequence[str], seed: int
+    language: Language, addresses: Sequence[Example], background: Sequence[str]
 ) -> list[Labelled]:
     """Each address amid background lines, as symbols with their parts, in random order."""
-    rng = random.Random(seed)
+    rng = random.Random(0)
     texts: list[Labelled] = []
     for address in rng.sample(addresses, len(addresses)):
         before, after = ("\n".join(rng.choices(background, k=_LINES_AROUND)) for _ in range(2))
@@ -69,12 +100,12 @@ def embedded(
 def accuracy(model: Model, texts: Sequence[Labelled]) -> Accuracy:
     tokens, cities = [], []
     for text in texts:
-        path = model.hmm.viterbi(model.encode(symbol for symbol, _ in text))
+        found_parts = model.parts([symbol for symbol, _ in text])
         pairs = [
-            (part, model.states[state].part)
-            for (symbol, part), state in zip(text, path, strict=True)
-            if symbol not in SEPARATORS
+            (part, found)
+            for (symbol, part), found in zip(text, found_parts, strict=True)
+            if symbol not in SEPARATORS and part != BACKGROUND
         ]
-        tokens += [wanted == found for wanted, found in pairs if wanted != BACKGROUND]
+        tokens += [wanted == found for wanted, found in pairs]
         cities.append(all((wanted == "city") == (found == "city") for wanted, found in pairs))
     return Accuracy(sum(tokens) / max(len(tokens), 1), sum(cities) / len(cities), len(texts))

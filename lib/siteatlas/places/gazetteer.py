@@ -147,6 +147,9 @@ class Gazetteer:
         """The regions, counties or main towns that a postcode's first characters point to."""
         return self._areas_of(f"{country}:{postcode.upper()}")
 
+    def has_postal_areas(self, country: str) -> bool:
+        return self._areas.search(f"{country}:")[1]
+
     def phone_areas(self, number: str) -> list[Entry]:
         """The town or region of a landline number, written as "+4930123456"."""
         return self._areas_of(number)

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
 
+_BLOCK = 16
+
 
 def pack_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("".join(f"{line}\n" for line in lines).encode(), np.uint8)
@@ -35,6 +37,8 @@ class Index:
     def __init__(self, keys: NDArray[np.uint8], values: NDArray[np.int32]) -> None:
         self._keys = Lines(keys)
         self._values = values
+        # Most of a search runs on this plain list, at the speed of C.
+        self._signposts = [self._keys[line] for line in range(0, len(self._keys), _BLOCK)]
 
     @classmethod
     def unpack(cls, arrays: Arrays, name: str) -> Self:
@@ -48,7 +52,9 @@ class Index:
     def search(self, key: str) -> tuple[list[int], bool]:
         """The key's values, and whether any longer key starts with it."""
         wanted = key.encode(errors="replace")
-        start = end = bisect_left(self._keys, wanted)
+        after = bisect_left(self._signposts, wanted) * _BLOCK
+        block = max(after - _BLOCK, 0), min(after, len(self._keys))
+        start = end = bisect_left(self._keys, wanted, *block)
         while end < len(self._keys) and self._keys[end] == wanted:
             end += 1
         goes_on = end < len(self._keys) and self._keys[end].startswith(wanted)

@@ -20,6 +20,11 @@ def strip_marks(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
 
 
+def word_key(text: str) -> str:
+    """Also drop spaces and punctuation."""
+    return "".join(_WORD.findall(fold(text)))
+
+
 def name_key(name: str) -> str:
-    """Also drop spaces and punctuation: "Saint-Étienne" and "ST ETIENNE" give "stetienne"."""
+    """Also shorten common first words: "Saint-Étienne" and "ST ETIENNE" give "stetienne"."""
     return "".join(_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name)))

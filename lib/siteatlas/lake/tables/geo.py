@@ -32,7 +32,7 @@ ADDRESSES = Table(
             "parts",
             pa.list_(pa.struct([("part", TEXT), ("text", TEXT)])),
             "The pieces of the quote in order, each tagged country, region, district, city, "
-            "postcode, street, house, flat, building or box.",
+            "postcode, street, house, flat, building, box or remark.",
         ),
         *PLACE,
         Column("phone", TEXT, "The phone number that goes with it."),
