@@ -72,6 +72,10 @@ def by_id(frame, column):
     return dict(frame.select("id", column).collect())
 
 
+def marked(frame, column):
+    return {node for node, flag in by_id(frame, column).items() if flag}
+
+
 def l1(found, expected):
     return sum(abs(found.get(key, 0) - expected.get(key, 0)) for key in {*found, *expected})
 

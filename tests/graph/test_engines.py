@@ -11,16 +11,13 @@ from tests.graph.graphs import (
     exact_pagerank,
     groups_of,
     l1,
+    marked,
     nmi,
     planted,
     reach_of_core,
 )
 
 STOP = Stop(1e-5, 100)
-
-
-def marked(frame, column):
-    return {node for node, flag in by_id(frame, column).items() if flag}
 
 
 @pytest.mark.parametrize("name", ENGINES)

@@ -11,12 +11,14 @@ from siteatlas.graph.aggregates.measures import leading
 from siteatlas.graph.model import Graph
 from siteatlas.graph.settings import ChangeSettings
 from siteatlas.graph.site_graph import site_graph
-from siteatlas.job import Job, Outputs
+from siteatlas.graph.tuning import lean_when_small
+from siteatlas.job import Job
 
 _LEADERS = 3
 
 
-def build(job: Job) -> Outputs:
+@lean_when_small
+def build(job: Job) -> dict[str, DataFrame]:
     settings = job.settings.changes
     before, after = crawls_to_compare(settings, job.lake.crawls())
     for crawl in (before, after):

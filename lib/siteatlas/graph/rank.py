@@ -11,11 +11,13 @@ from siteatlas.graph.model import Graph
 from siteatlas.graph.settings import RankSettings
 from siteatlas.graph.site_graph import captured_links
 from siteatlas.graph.trusted import read_trusted
-from siteatlas.job import Job, Outputs
+from siteatlas.graph.tuning import lean_when_small
+from siteatlas.job import Job
 from siteatlas.web.sites import SiteRules
 
 
-def build(job: Job) -> Outputs:
+@lean_when_small
+def build(job: Job) -> dict[str, DataFrame]:
     graph = Graph.named(job.table("site_nodes"), job.table("site_edges"))
     outputs = {"site_ranks": site_ranks(job, graph)}
     if job.settings.rank.page_ranks:
@@ -73,8 +75,8 @@ def page_graph(job: Job, sites: DataFrame) -> Graph:
     targets = pages.select(F.inline("links")).select("url", "site")
     targets = targets.union(redirects.select("target_url", "target_site"))
     targets = targets.join(links.select(F.col("dst").alias("url")), "url", "semi")
-    urls = captured.select("url", "site").union(targets).groupBy("url")
-    urls = urls.agg(F.min("site").alias("site")).join(sites, "site", "semi")
+    urls = captured.select("url", "site").union(targets)
+    urls = urls.groupBy("url").agg(F.min("site").alias("site")).join(sites, "site", "semi")
     graph = Graph.named(job.checkpoint(urls), links, "url")
     return Graph(graph.nodes, job.checkpoint(graph.among(graph.nodes).edges))
 

@@ -1,16 +1,17 @@
 """The graph stage: links between pages become edges between sites."""
 
-import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from siteatlas.captures import CAPTURE_KEY, from_latest
 from siteatlas.graph.model import edges_among
-from siteatlas.job import Job, Outputs
+from siteatlas.graph.tuning import lean_when_small
+from siteatlas.job import Job
 from siteatlas.web.sites import SiteRules, domain_of
 
 
-def build(job: Job) -> Outputs:
+@lean_when_small
+def build(job: Job) -> dict[str, DataFrame]:
     nodes, edges = site_graph(job)
     return {"site_nodes": nodes, "site_edges": edges}
 
@@ -65,16 +66,10 @@ def sites_of(pairs: DataFrame) -> DataFrame:
 
 def is_blacklisted(rules: SiteRules) -> Column:
     """Of the column `site`."""
-
-    def check(sites: pa.Array) -> pa.Array:
-        return pa.array(map(rules.is_blacklisted, sites.to_pylist()), pa.bool_())
-
+    check = F.udf(lambda site: rules.is_blacklisted(site), "boolean", useArrow=True)
     # Otherwise Spark would move the check below a grouping, and run it once for every link.
-    return F.arrow_udf(check, "boolean").asNondeterministic()("site")
+    return check.asNondeterministic()("site")
 
 
 def _domain(column: str) -> Column:
-    def domains(sites: pa.Array) -> pa.Array:
-        return pa.array(map(domain_of, sites.to_pylist()), pa.string())
-
-    return F.arrow_udf(domains, "string")(column)
+    return F.udf(domain_of, "string", useArrow=True)(column)

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_type
 
 from siteatlas.captures import CAPTURE_KEY, from_latest
 from siteatlas.text.analyser import analyser_for
@@ -17,7 +15,7 @@ _WORDS_A_PAGE = 100
 _TERMS_A_SITE = 50
 _TITLE_WEIGHT = 3
 _WORD_LENGTHS = range(2, 41)
-_COUNTS = pa.list_(pa.struct([("term", pa.string()), ("word", pa.string()), ("uses", pa.int64())]))
+_COUNTS = "array<struct<term: string, word: string, uses: long>>"
 
 
 class WordCount(NamedTuple):
@@ -36,13 +34,8 @@ def frequent_words(title: str | None, text: str | None, language: str | None) ->
 
 def site_terms(pages: DataFrame) -> DataFrame:
     """site, term, uses, and word: the term as one of the site's pages most often spells it."""
-
-    def count(titles: pa.Array, texts: pa.Array, languages: pa.Array) -> pa.Array:
-        columns = titles.to_pylist(), texts.to_pylist(), languages.to_pylist()
-        return pa.array(map(frequent_words, *columns), _COUNTS)
-
     start = F.substring("text", 1, _CHARACTERS_A_PAGE)
-    counts = F.arrow_udf(count, from_arrow_type(_COUNTS))("title", start, "language")
+    counts = F.udf(frequent_words, _COUNTS, useArrow=True)("title", start, "language")
     counted = from_latest(pages.select(*CAPTURE_KEY, "site", counts.alias("counts")), pages)
     spelling = F.min_by("word", F.struct(-F.col("uses"), "word"))
     return (
@@ -83,11 +76,8 @@ def sites_that_mention(pages: DataFrame, keywords: Sequence[str]) -> DataFrame:
         wanted = {keyword: set(analyser.terms(keyword)) for keyword in keywords}
         return [keyword for keyword, terms in wanted.items() if terms and terms <= present]
 
-    def find(texts: pa.Array, languages: pa.Array) -> pa.Array:
-        found = map(on_page, texts.to_pylist(), languages.to_pylist())
-        return pa.array(found, pa.list_(pa.string()))
-
-    found = F.arrow_udf(find, "array<string>")(F.concat_ws("\n", "title", "text"), "language")
+    text = F.concat_ws("\n", "title", "text")
+    found = F.udf(on_page, "array<string>", useArrow=True)(text, "language")
     latest = from_latest(pages.select(*CAPTURE_KEY, "site", found.alias("found")), pages)
     mentions = latest.select("site", F.explode("found")).distinct().groupBy("site").count()
     return mentions.where(F.col("count") == len(set(keywords))).select("site")

@@ -33,7 +33,11 @@ def numbered(members: DataFrame, known: DataFrame, last_id: int, min_overlap: fl
     """
     kin = kinship(known, members.select("site", "group"), min_overlap)
     in_either = F.col("sites_before") + F.col("sites_after") - F.col("shared_sites")
-    closest_first = [F.desc(F.col("shared_sites") / in_either), "first_site", "before"]
+    closest_first = [
+        F.desc(F.col("shared_sites") / in_either),
+        F.asc("first_site"),
+        F.asc("before"),
+    ]
     ranks = {
         f"for_{side}": F.row_number().over(Window.partitionBy(side).orderBy(*closest_first))
         for side in ("before", "after")

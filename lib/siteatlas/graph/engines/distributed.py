@@ -30,7 +30,8 @@ class DistributedEngine:
     job: Job
     graph: Graph
     local_limit: int
-    name: str = "graphframes"
+
+    name = "graphframes"
 
     def pagerank(self, damping: float, stop: Stop, weighted: bool = False) -> Scores:
         edges = self.graph.edges if weighted else self._plain_edges
@@ -87,7 +88,8 @@ class DistributedEngine:
         ranked = frame.pageRank(resetProbability=1 - damping, maxIter=_GRAPHFRAMES_ROUNDS)
         # Its ranks sum to the number of nodes, and their last digits vary with the partitioning.
         rank = F.col("pagerank").cast("float").cast("double") / self.graph.node_count
-        return ranked.vertices.select("id", rank.alias("rank"))
+        ranks: DataFrame = ranked.vertices.select("id", rank.alias("rank"))
+        return ranks
 
     def _load_graphframes(self) -> None:
         ensure_loaded(self.job.spark, jars.GRAPHFRAMES, self.job.settings.spark)

@@ -15,7 +15,8 @@ class Scores(NamedTuple):
 class Engine(Protocol):
     """The algorithms, on one graph. Results are computed at once, and cheap to read again."""
 
-    name: str
+    @property
+    def name(self) -> str: ...
 
     def pagerank(self, damping: float, stop: Stop, weighted: bool = False) -> Scores:
         """id and rank. The rank of a node without links is spread evenly."""

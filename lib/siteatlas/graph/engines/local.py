@@ -2,16 +2,15 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
-from pyspark.sql.pandas.types import from_arrow_schema
 
 from siteatlas.graph.engines import matrices
 from siteatlas.graph.engines.engine import Scores
 from siteatlas.graph.engines.iteration import Stop
 from siteatlas.graph.model import Graph
 from siteatlas.job import Job
-from siteatlas.lake.frames import literal_url
+from siteatlas.lake.schema import Column, Table
+from siteatlas.lake.writer import TableWriter
 
 # Walks run side by side, as many as fit in a dense matrix of this size.
 _CELLS_AT_ONCE = 10_000_000
@@ -69,7 +68,7 @@ class LocalEngine:
 
 def frame_of(job: Job, table: pa.Table) -> DataFrame:
     """Through Parquet, since rows handed over directly would be copied into every query plan."""
-    file = job.new_folder() / "rows.parquet"
-    with file.create() as stream:
-        pq.write_table(table, stream)
-    return job.spark.read.schema(from_arrow_schema(table.schema)).parquet(literal_url(file))
+    columns = [Column(field.name, field.type, "") for field in table.schema]
+    writer = TableWriter(Table("scratch", "node", columns), job.new_folder())
+    writer.add_all(table)
+    return job.frame(writer.close())

@@ -1,6 +1,7 @@
 """The algorithms on a sparse matrix, for a graph that one process can hold. No Spark here."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import graspologic_native
 import numpy as np
@@ -15,7 +16,7 @@ from siteatlas.graph.engines.iteration import Convergence, Stop, iterate
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 # Leiden can end in a poor optimum. Where a run is cheap, take the best of several.
 _LEIDEN_TRIALS = 5

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from pyspark.sql import DataFrame
 
+from siteatlas.graph.tuning import FIXED_PLANS, configured
 from siteatlas.job import Job
 
 _LEAST_EDGES_A_TASK = 100_000
@@ -21,7 +22,7 @@ class Rounds:
     def cut(self, frame: DataFrame) -> DataFrame:
         """Cut its lineage and keep its partitioning."""
         # One JVM has no executor to lose, and saves a job a round by keeping rows in memory.
-        in_one_jvm = self.job.spark.sparkContext.master.partition("[")[0] == "local"
+        in_one_jvm = str(self.job.spark.sparkContext.master).partition("[")[0] == "local"
         self.held.append(frame.localCheckpoint(eager=False) if in_one_jvm else frame.checkpoint())
         return self.held[-1]
 
@@ -41,21 +42,12 @@ def rounds_for(job: Job, edge_count: int) -> Iterator[Rounds]:
     spark = job.spark
     busy_cores = min(edge_count // _LEAST_EDGES_A_TASK, spark.sparkContext.defaultParallelism)
     rounds = Rounds(job, max(1, busy_cores, edge_count // _MOST_EDGES_A_TASK))
-    tuned = {
-        "spark.sql.shuffle.partitions": str(rounds.partitions),
-        # Both would add jobs to every round, and adaptive plans forget their partitioning.
-        "spark.sql.adaptive.enabled": "false",
-        "spark.sql.autoBroadcastJoinThreshold": "-1",
-    }
-    before = {key: str(spark.conf.get(key)) for key in tuned}
+    partitioned = {"spark.sql.shuffle.partitions": str(rounds.partitions)}
     spark.sparkContext.setCheckpointDir(job.new_folder().spark_url)
     try:
-        for key, value in tuned.items():
-            spark.conf.set(key, value)
-        yield rounds
+        with configured(spark, FIXED_PLANS | partitioned):
+            yield rounds
     finally:
-        for key, value in before.items():
-            spark.conf.set(key, value)
         for frame in rounds.held:
             rounds.release(frame)
 
