@@ -2,10 +2,13 @@ import random
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
-import maxminddb
 import pytest
 
+from siteatlas.places.gazetteer import load_gazetteer
+from siteatlas.places.ip_database import IpDatabase
+from siteatlas.places.ip_networks import parse_address
 from tests.ingest.logs.desk import line, real_city_database
 
 CITY_LABELS = "SELECT site, city, latitude, longitude FROM visit_labels WHERE level = 'city'"
@@ -36,6 +39,17 @@ def label_alone(atlas, log):
     return atlas.values("SELECT city FROM visit_labels WHERE level = 'city'")
 
 
+def german_blocks(rng):
+    """By city, some /24 networks that the real database puts there."""
+    database, blocks = IpDatabase(real_city_database()), defaultdict(list)
+    for _ in range(5000):
+        block = f"{rng.randint(77, 95)}.{rng.randrange(256)}.{rng.randrange(256)}"
+        place = database.place(parse_address(f"{block}.1"))
+        if place and (place.level, place.country) == ("city", "DE"):
+            blocks[place].append(block)
+    return blocks
+
+
 def test_a_blog_that_is_read_worldwide_gets_no_city(atlas, shared_data):
     assert label_alone(atlas, shared_data / "logs/elastic/apache_combined.log") == []
     assert atlas.values("SELECT count(DISTINCT city) FROM visit_histograms")[0] > 100
@@ -46,20 +60,13 @@ def test_a_blog_that_is_read_worldwide_gets_no_city(atlas, shared_data):
 )
 def test_a_site_alone_gets_a_city_only_if_it_is_local(atlas, tmp_path, local_share, expected):
     rng = random.Random(1)
-    tried = (
-        f"{rng.randint(77, 95)}.{rng.randrange(256)}.{rng.randrange(256)}" for _ in range(30_000)
-    )
-    with maxminddb.open_database(real_city_database()) as database:
-        records = {block: database.get(f"{block}.1") for block in tried}
-    cities = {
-        block: record["city"]["names"]["en"]
-        for block, record in records.items()
-        if record and record["country"]["iso_code"] == "DE"
-    }
-    german, local = list(cities), [block for block in cities if cities[block].startswith("Hamburg")]
+    blocks = german_blocks(rng)
+    [hamburg] = [city for city in blocks if city.city == "Hamburg"]
+    # Visitors follow the people. Address space follows the data centres, in Frankfurt.
+    people = [load_gazetteer().population(city) for city in blocks]
     with (tmp_path / "access.log").open("w") as log:
-        for number in range(900):
-            block = rng.choice(local if rng.random() < local_share else german)
+        for number, anywhere in enumerate(rng.choices(list(blocks), people, k=900)):
+            block = rng.choice(blocks[hamburg if rng.random() < local_share else anywhere])
             hit = line(number, f"{block}.{rng.randrange(256)}")
             log.write(hit.replace("03/Mar", f"{number % 30 + 1:02}/Mar"))
     assert label_alone(atlas, tmp_path / "access.log") == expected

@@ -14,6 +14,10 @@ EVERY_FORMAT = "".join(f"{text}\n" for _, text in WITH_HOST + WITHOUT_HOST).enco
 PACKERS = [bytes, gzip.compress, bz2.compress, lzma.compress, zstd.compress]
 
 
+def checked_zstd(data):
+    return zstd.compress(data, options={zstd.CompressionParameter.checksum_flag: 1})
+
+
 def corrupted(data, rng):
     data = bytearray(data)
     for _ in range(rng.choice([1, 1, 3, 20])):
@@ -43,12 +47,12 @@ def test_every_line_of_a_corrupted_log_is_accounted_for(read, seed):
     assert sum(account.records for account in read(data).accounts) == data.count(b"\n")
 
 
-@pytest.mark.parametrize("pack", PACKERS[1:])
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, checked_zstd])
 def test_corrupted_compression_is_reported(read, pack):
     rng, whole = random.Random(2), lines(range(40))
     for _ in range(30):
         desk = read(corrupted(pack(whole), rng))
-        assert desk.reasons or len(desk.hits) + desk.skipped.total() > 0
+        assert desk.reasons or desk.skipped or desk.pages == list(range(40))
 
 
 def test_a_huge_line_is_rejected_in_little_memory(tmp_path):

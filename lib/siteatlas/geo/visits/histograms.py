@@ -50,12 +50,20 @@ def visitor_counts(hits: DataFrame, period: Period) -> DataFrame:
 
 def traffic(totals: DataFrame, gazetteer: Gazetteer) -> Traffic:
     """Sum the counts of the whole period. The gazetteer's size bounds what is collected."""
+    site_size = F.sum("visitors").over(Window.partitionBy("site"))
+    rows = (
+        totals.withColumn("squares", F.col("visitors") * site_size)  # These sum to size².
+        .groupBy("hit_id")
+        .agg(F.sum("visitors").alias("visitors"), F.sum("squares").alias("squares"))
+        .collect()
+    )
     visitors = Counter[Place]()
-    for hit_id, count in totals.groupBy("hit_id").sum("visitors").collect():
-        visitors.update(dict.fromkeys(lineage(hit_id, gazetteer), count))
-    sizes = totals.groupBy("site").agg(F.sum("visitors").alias("size"))
-    inverse_simpson = F.sum("size") ** 2 / F.sum(F.col("size") ** 2)
-    return Traffic(visitors, max(sizes.agg(inverse_simpson).collect()[0][0] or 1, 1))
+    for row in rows:
+        visitors.update(dict.fromkeys(lineage(row.hit_id, gazetteer), row.visitors))
+    if not rows:
+        return Traffic(visitors, effective_sites=1)
+    inverse_simpson = sum(row.visitors for row in rows) ** 2 / sum(row.squares for row in rows)
+    return Traffic(visitors, inverse_simpson)
 
 
 def place_table(

@@ -6,7 +6,7 @@ from datetime import date
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from siteatlas.geo.visits.baseline import baselines
+from siteatlas.geo.visits.baseline import Traffic, baselines
 from siteatlas.geo.visits.histograms import (
     WHOLE_PERIOD,
     audience_hits,
@@ -16,7 +16,7 @@ from siteatlas.geo.visits.histograms import (
     visitor_counts,
 )
 from siteatlas.geo.visits.period import Period, choose_period
-from siteatlas.geo.visits.votes import sites_drawn_to_a_city, visit_labels, with_votes
+from siteatlas.geo.visits.votes import visit_labels, with_votes, without_local_sites
 from siteatlas.job import Job, Outputs
 from siteatlas.lake.lake import Lake
 from siteatlas.places.gazetteer import load_gazetteer
@@ -32,10 +32,12 @@ def build(job: Job) -> Outputs:
     days = {day.isoformat() for day in period.days}
     hits = job.frame(job.lake.files("hits", lambda file: file.partition in days))
     counts = job.checkpoint(visitor_counts(audience_hits(hits), period))
-    if counts.isEmpty():
+    totals = counts.where(F.col("segment") == WHOLE_PERIOD)
+    everyone = traffic(totals, load_gazetteer())
+    if not everyone.visitors:
         job.note("visitors", "no person with a known place (were the logs read with --geoip?)")
         return {}
-    places = _places_with_baselines(counts.where(F.col("segment") == WHOLE_PERIOD), job)
+    places = _places_with_baselines(totals, everyone, job)
     voted = job.checkpoint(with_votes(histograms(counts, places), settings))
     starts = F.lit(list(period.segment_starts))
     by_segment = voted.where(F.col("segment") != WHOLE_PERIOD)
@@ -45,14 +47,13 @@ def build(job: Job) -> Outputs:
     }
 
 
-def _places_with_baselines(totals: DataFrame, job: Job) -> DataFrame:
+def _places_with_baselines(totals: DataFrame, everyone: Traffic, job: Job) -> DataFrame:
     gazetteer, settings = load_gazetteer(), job.settings.visits
-    everyone = typical = traffic(totals, gazetteer)
+    typical = everyone
     if settings.method == "excess":
         # A few large local sites, or one burst, would shift every other site's excess.
         rough = place_table(job.spark, baselines(everyone, everyone, gazetteer), gazetteer)
-        local = sites_drawn_to_a_city(histograms(totals, rough), settings)
-        typical = traffic(job.checkpoint(totals.join(local, "site", "left_anti")), gazetteer)
+        typical = traffic(without_local_sites(totals, rough, settings), gazetteer)
     job.note("effective sites in the baseline", f"{typical.effective_sites:,.1f}")
     return place_table(job.spark, baselines(everyone, typical, gazetteer), gazetteer)
 

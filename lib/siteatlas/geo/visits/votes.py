@@ -16,7 +16,7 @@ _MAX_CONFIDENCE = 0.95
 
 
 def with_votes(histograms: DataFrame, settings: VisitSettings) -> DataFrame:
-    """Add `voted`: at each level, one place at most wins a segment."""
+    """Add `voted`, true of one place at most in each histogram, and each place's `votes`."""
     if settings.method == "classic":
         local_score = F.col("normalised")
     else:
@@ -28,20 +28,22 @@ def with_votes(histograms: DataFrame, settings: VisitSettings) -> DataFrame:
         F.desc_nulls_last("score"), F.desc("visitors"), "geoname_id"
     )
     wins = F.col("score").isNotNull() & (F.row_number().over(ballot) == 1)
-    return histograms.withColumn("score", score).withColumn("voted", wins & _is_segment())
+    return (
+        histograms.withColumn("score", score)
+        .withColumn("voted", wins & _is_segment())
+        .withColumn("votes", F.count_if("voted").over(Window.partitionBy("site", "geoname_id")))
+    )
 
 
 def visit_labels(voted: DataFrame, segments: int, settings: VisitSettings) -> DataFrame:
     """The finest place that wins enough of a site's segments."""
-    place = Window.partitionBy("site", "geoname_id")
     fineness = F.array_position(F.lit(["city", "region", "country"]), F.col("level"))
     best = Window.partitionBy("site").orderBy(
         fineness, F.desc("votes"), F.desc("visitors"), "geoname_id"
     )
     is_elected = F.col("vote_share") >= settings.min_vote_share
     return (
-        voted.withColumn("votes", F.count_if("voted").over(place))
-        .withColumns({"segments": F.lit(segments), "vote_share": F.col("votes") / segments})
+        voted.withColumns({"segments": F.lit(segments), "vote_share": F.col("votes") / segments})
         .where(~_is_segment() & is_elected & (F.col("total") >= settings.min_visitors))
         .withColumn("rank", F.row_number().over(best))
         .where(F.col("rank") == 1)
@@ -51,9 +53,19 @@ def visit_labels(voted: DataFrame, segments: int, settings: VisitSettings) -> Da
     )
 
 
-def sites_drawn_to_a_city(histograms: DataFrame, settings: VisitSettings) -> DataFrame:
-    is_drawn = (F.col("level") == "city") & (_sure_excess(settings) >= settings.min_excess)
-    return histograms.where(is_drawn).select("site")
+def without_local_sites(totals: DataFrame, places: DataFrame, settings: VisitSettings) -> DataFrame:
+    """Drop the counts of sites at which some city has an excess over the period as a whole."""
+    site = Window.partitionBy("site")
+    cities = places.where(F.col("level") == "city").select("hit_id", "baseline")
+    from_a_city = F.when(F.col("baseline").isNotNull(), F.col("visitors"))
+    return (
+        totals.join(F.broadcast(cities), "hit_id", "left")
+        .withColumn("total", F.sum(from_a_city).over(site))
+        .withColumn("share", from_a_city / F.col("total"))
+        .withColumn("is_local", F.bool_or(_sure_excess(settings) >= settings.min_excess).over(site))
+        .where(~F.coalesce("is_local", F.lit(False)))
+        .select(totals.columns)
+    )
 
 
 def _sure_excess(settings: VisitSettings) -> Column:
@@ -103,7 +115,8 @@ def _wilson_bound(share: Column, count: Column, z: float) -> Column:
 
 def _excess(share: Column) -> Column:
     """The part of the audience that is there for the place: null where all are from it anyway."""
-    return F.try_divide(share - F.col("baseline"), 1 - F.col("baseline"))
+    baseline = F.col("baseline")
+    return F.when(baseline < 1, (share - baseline) / (1 - baseline))
 
 
 def _confidence(segments: int, method: str) -> Column:

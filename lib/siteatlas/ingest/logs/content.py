@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
-from siteatlas.ingest.compressed import DAMAGE, decompressed
+from siteatlas.ingest.compressed import BOMB, DAMAGE, damage_reason, decompressed
 from siteatlas.ingest.logs.settings import LogSettings
 from siteatlas.storage.sources import Source
 
@@ -57,12 +57,11 @@ class Content:
             for piece in iter(partial(stream.read1, 1 << 18), b""):
                 given += len(piece)
                 if given > _HARMLESS_BYTES and given > self._max_ratio * file.tell():
-                    self.damage = "decompression ratio over the limit"
+                    self.damage = BOMB
                     return
                 yield piece
         except DAMAGE as error:
-            is_cut = isinstance(error, EOFError)
-            self.damage = "file is cut short" if is_cut else "compressed data is damaged"
+            self.damage = damage_reason(error)
 
 
 def _recoder(start: bytes) -> Callable[[Iterator[bytes]], Iterator[bytes]] | None:

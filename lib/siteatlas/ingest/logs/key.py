@@ -25,7 +25,7 @@ def visitor_key(file: str | None, lake_fingerprint: str | None) -> bytes:
     if lake_fingerprint not in (None, fingerprint(key)):
         raise UserError(
             f"The visitor key in {origin} is not the one that this lake's hits were hashed with; "
-            f"name that one in logs.key_file or ${VARIABLE}."
+            f"name that one in logs.key_file or ${VARIABLE}, or start afresh with `forget --logs`."
         )
     return key
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -70,14 +69,14 @@ class Surveyor:
             unfinished = 0 if is_whole else len(line)
         end = size - unfinished
         requests = self._requests(Parser(formats(self.settings.log_format)), head[:end])
-        counts = sum((Counter({name: len(rows)}) for name, rows in requests), Counter[str]())
+        most_used = max(requests, key=lambda found: len(found[1]), default=(None, None))[0]
         hosts = (host for _, rows in requests for host in rows["host"].unique().to_pylist())
         tail = self._hash(last[: len(last) - unfinished][-_TAIL_BYTES:])
         return Survey(
             source=source,
             extent=Extent(source.url, self._marks(head[:end]), end, tail),
             is_plain=content.is_plain,
-            format=counts.most_common(1)[0][0] if counts else None,
+            format=most_used,
             names_hosts=any(host and host_name(host) for host in hosts),
             is_small=is_small,
             has_unfinished_line=unfinished > 0,
