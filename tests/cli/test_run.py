@@ -51,7 +51,7 @@ def test_a_change_to_a_users_file_runs_its_stage_again(atlas, tmp_path):
     blacklist = tmp_path / "blacklist.txt"
     for barred, edges in [("c.example", 1), ("b.example", 0)]:
         blacklist.write_text(barred)
-        atlas.run("graph", "--set", f"sites.blacklist_file={blacklist}")
+        atlas.run("graph", "--set", f"sites.blacklist={blacklist}")
         assert atlas.values("SELECT count(*) FROM site_edges") == [edges]
 
 

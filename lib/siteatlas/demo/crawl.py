@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from siteatlas.demo.world import CONTACT_WORDS, GUIDES, LOCAL_SITES, TRADES, Site
+from siteatlas.demo.world import CONTACT_WORDS, GUIDES, LOCAL_SITES, TOWNS, TRADES, Site
 
 
 def archive(sites: Sequence[Site], day: str) -> bytes:
@@ -53,7 +53,9 @@ def _linked(site: Site, draw: random.Random) -> list[Site]:
     if site.town is None:
         return peers
     neighbours = [other for other in others if other.town == site.town and draw.random() < 0.15]
-    return [*draw.sample(peers, 3), *(g for g in GUIDES if g.trade == site.trade), *neighbours]
+    turn = TOWNS.index(site.town)
+    next_peers = (peers[turn:] + peers[:turn])[:3]
+    return [*next_peers, *(g for g in GUIDES if g.trade == site.trade), *neighbours]
 
 
 def _html(site: Site, title: str, body: str) -> str:

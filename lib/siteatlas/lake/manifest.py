@@ -58,6 +58,10 @@ def read_manifest(folder: Location) -> Manifest | None:
         return Manifest.model_validate(document)
     except (FileNotFoundError, NotADirectoryError):
         return None
+    except OSError as error:
+        raise UserError(
+            f"Cannot read the lake at {folder.parent}: {error.strerror or error}."
+        ) from error
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{folder / MANIFEST} is damaged; restore it from a backup.") from error
 
