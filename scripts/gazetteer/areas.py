@@ -96,9 +96,11 @@ def _described(prefix: str, descriptions: dict[str, str], named: Named) -> list[
         return [draft for country in countries for draft in named.get((country, key), [])]
 
     # Chinese cities share romanised names, but not their own: "山西省吕梁市".
-    chinese = re.search("[^省区]+[市州盟]$", descriptions.get("zh", ""))
-    if chinese and (cities := [d for d in lookup(chinese[0]) if d.kind is Kind.CITY]):
-        return cities
+    if chinese := re.fullmatch("(.+?)(?:省|自治区)(.+)", descriptions.get("zh", "")):
+        province, city = chinese.groups()
+        kind, name = (Kind.REGION, province) if "、" in city else (Kind.CITY, city)
+        if found := [draft for draft in lookup(name) if draft.kind is kind]:
+            return found
     for description in descriptions.values():
         name, _, outer = description.partition(",")
         regions = [draft for draft in lookup(outer or name) if draft.kind is Kind.REGION]

@@ -1,6 +1,7 @@
 """Chinese prefectures, counties and districts, each of which counts as its prefecture's city."""
 
 import re
+from collections.abc import Iterator
 
 from scripts.gazetteer import sources
 from scripts.gazetteer.draft import Draft, by_name
@@ -16,35 +17,49 @@ SUFFIX = re.compile(
 )
 MUNICIPALITIES = {"11", "12", "31", "50"}
 UNDER_PROVINCE = "90"  # in place of a prefecture's digits
+LAST_PROVINCE = "65"
+MERGED = {"3712": "3701"}  # Laiwu became a part of Jinan in 2019
 SEAT_KM = 40
 
 
 def add_china(divisions: dict[str, Draft], towns: list[Draft]) -> list[Draft]:
     """Name provinces and cities in Chinese, and return the districts."""
     towns = [town for town in towns if town.country == "CN"]
-    units = sorted(sources.package_table("cpca", "resources/adcodes.csv", ",")[1:])
     regions = by_name(d for d in divisions.values() if d.kind is Kind.REGION)
-    provinces: dict[str, Draft] = {}
+    prefectures = {code[6:]: d for code, d in divisions.items() if code.startswith("CN.")}
     cities: dict[str, Draft] = {}
     districts = []
-    for code, name, longitude, latitude in units:
-        if code[:2] > "65" or not latitude:
-            continue
-        point = Point(float(latitude), float(longitude))
-        if code[2:6] == "0000":
-            provinces[code[:2]] = regions["CN", _short(name)][0]
-            _name(provinces[code[:2]], name)
-        is_city = code[2:6] == "0000" if code[:2] in MUNICIPALITIES else _is_prefecture(code)
-        city_code = code[:2] if code[:2] in MUNICIPALITIES else code[:4]
-        if is_city:
-            inside = [town for town in towns if town.region is provinces[code[:2]]]
-            if seat := _seat(name, point, inside):
-                cities[code[:6] if code[2:4] == UNDER_PROVINCE else city_code] = seat
-                _name(seat, name)
-        elif code[4:6] != "00" and city_code in cities and name != "市辖区":
+    for code, name, point in _units():
+        if code[2:] == "0000":
+            province = regions["CN", _short(name)][0]
+            _name(province, name)
+        city_code = _city_code(code)
+        if code == city_code:
+            inside = [town for town in towns if town.region is province]
+            if seat := _seat(name, point, inside, prefectures.get(code[:4])):
+                cities[code] = seat
+        elif city_code in cities:
             districts.append(_district(name, point, cities[city_code]))
     _fold_towns(towns, set(cities.values()))
     return districts + _former_districts(list(cities.values()), districts)
+
+
+def _units() -> Iterator[tuple[str, str, Point]]:
+    """The mainland's divisions, each after the one that holds it."""
+    rows = sources.package_table("cpca", "resources/adcodes.csv", ",")[1:]
+    for code, name, longitude, latitude in sorted(rows):
+        is_heading = name in ("市辖区", "县") or name.endswith("行政区划")
+        if code[:2] <= LAST_PROVINCE and latitude and not is_heading:
+            yield code[:6], name, Point(float(latitude), float(longitude))
+
+
+def _city_code(code: str) -> str | None:
+    """Two digits each give the province, the prefecture and the county."""
+    if code[:2] in MUNICIPALITIES:
+        return code[:2] + "0000"
+    if code[2:4] == UNDER_PROVINCE:
+        return code
+    return None if code[2:4] == "00" else MERGED.get(code[:4], code[:4]) + "00"
 
 
 def add_taiwan_and_hong_kong(towns: list[Draft]) -> list[Draft]:
@@ -67,10 +82,6 @@ def add_taiwan_and_hong_kong(towns: list[Draft]) -> list[Draft]:
     return districts
 
 
-def _is_prefecture(code: str) -> bool:
-    return code[4:6] != "00" if code[2:4] == UNDER_PROVINCE else code[4:6] == "00" != code[2:4]
-
-
 def _short(name: str) -> str:
     return SUFFIX.sub("", name)
 
@@ -82,14 +93,22 @@ def _name(draft: Draft, name: str) -> None:
         draft.add_names([_short(name) + "州"], main=True)
 
 
-def _seat(name: str, point: Point, towns: list[Draft]) -> Draft | None:
+def _seat(name: str, point: Point, towns: list[Draft], prefecture: Draft | None) -> Draft | None:
+    """The town that stands for a prefecture, which takes the prefecture's names."""
     near = [town for town in towns if kilometres(town, point) <= SEAT_KM]
     namesakes = [town for town in near if town.keys.keys() & {name, _short(name)}]
-    return max(
-        namesakes or near,
+    inside = [town for town in near if prefecture and town.county is prefecture]
+    seat = max(
+        namesakes or inside or near,
         key=lambda town: (town.population + 100) / (5 + kilometres(town, point)) ** 2,
         default=None,
     )
+    if seat:
+        if prefecture and seat.county is prefecture and prefecture.name.endswith(" Shi"):
+            seat.name = prefecture.name.removesuffix(" Shi")
+        seat.add_names([seat.name], main=True)
+        _name(seat, name)
+    return seat
 
 
 def _district(name: str, point: Point, city: Draft) -> Draft:

@@ -20,14 +20,15 @@ WEIGHTS = {
     "phone": 3.0,
     "local phone": 2.0,
     "phone country": 1.0,
-    "domain": 2.5,
-    "geo tag": 3.0,
+    "domain": 5.0,
+    "geo tag": 5.0,
     "other country": -6.0,
     "other region": -9.0,
     "next region": -1.0,
     "other county": -2.0,
     "other postcode": -4.0,
     "other phone": -1.0,
+    "other phone, no city": -8.0,
     "other phone country": -2.0,
     "other language": -5.0,
     "other size": -3.0,
@@ -52,6 +53,8 @@ class Surroundings:
 def clues(town: Entry, address: Tagged, around: Surroundings) -> set[str]:
     found = {*_area_clues(town, address), *_postcode_clues(town, address)}
     found.update(phone_clues(town, around.phones)[1])
+    if "other phone" in found and not address.of("city"):
+        found.add("other phone, no city")
     countries = address.language.countries
     if town.country != countries[0]:
         found.add("lesser country" if town.country in countries else "other language")

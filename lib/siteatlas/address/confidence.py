@@ -15,7 +15,7 @@ WEIGHTS = {
     "street and house": 5.0,
     "box": 5.0,
     "street": 2.4,
-    "house": 2.0,
+    "house": 1.2,
     "building": 0.7,
     "postcode": 4.0,
     "postcode form": 2.0,
@@ -65,7 +65,7 @@ def assess(address: Tagged, around: Surroundings, *marks: str) -> Address | None
 
 def _form(address: Tagged) -> Iterator[str]:
     has_street = address.has("street", "street") or address.has("township", "street")
-    has_house = any(address.text[token.start].isdigit() for token in address.of("house"))
+    has_house = any(address.text[token.start].isdigit() for token in address.of("house", "flat"))
     if has_street:
         yield "street and house" if has_house else "street"
     elif address.has("box", "box") and len(address.of("box")) > 1:

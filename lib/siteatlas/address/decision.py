@@ -10,7 +10,10 @@ from siteatlas.places.place import Place
 MANY_OFFICES = 4
 """With offices in so many cities and no seat, a site has no one city."""
 SURE_ADDRESS = 0.85
+"""An address this sure stands, even if the site's visitors are elsewhere."""
 
+_WORTH_WEIGHING = 0.6
+_AS_SURE = 0.12  # a claim that is this close to the surest is its rival
 _ONE_OF_SEVERAL = 0.95
 _MAX_PAGES = 100
 
@@ -60,6 +63,8 @@ def provider_label(claims: list[Claim], min_confidence: float) -> Claim | None:
     # An area adds nothing to a city within it.
     covered = {area for claim in cities for area in areas_around(claim.place)}
     rivals = [claim for claim in seats if claim.place not in covered] or cities or sure
+    surest = max((claim.confidence for claim in rivals), default=0)
+    rivals = [claim for claim in rivals if claim.confidence >= surest - _AS_SURE]
     if len(rivals) <= 1:
         return next((_noting(claim, "seat") if claim.is_seat else claim for claim in rivals), None)
     first, second, *_ = sorted(rivals, key=lambda claim: -len(claim.pages))
@@ -76,7 +81,8 @@ def site_label(
     claims: list[Claim], audience: Claim | None, min_confidence: float
 ) -> tuple[Claim, str] | None:
     """The best single answer, and its method: address, visits or both."""
-    provider = provider_label(claims, min_confidence)
+    # A higher threshold drops labels, and must not change which place leads.
+    provider = provider_label(claims, min(min_confidence, _WORTH_WEIGHING))
     if provider and audience:
         label, method = _reconciled(provider, audience)
     elif provider:

@@ -22,16 +22,34 @@ COMMON_RULES = {
     "filler": [
         *["{words}"] * 10,
         *["{Words}"] * 5,
-        *["{n}", "{n}", "{place}", "{keyword}", "{words},", "{Words},", "{word}.", "-", "|"],
-        *["20<##>", "{rare}"],
+        *["{n}", "{n}", "{place}", "{words},", "{Words},", "{word}.", "-", "|"],
+        *["20<##>", "{rare}", "{rare}"],
     ],
-    "rare": ["<####>", "<#####>", "<######>", "$<##>", "<@>", "({Words})", "#<###>", "<#>th", "!"],
+    "rare": [
+        "<####>",
+        "<#####>",
+        "<######>",
+        "$<##>",
+        "<@>",
+        "({Words})",
+        "#<###>",
+        "<#>th",
+        "{keyword}",
+        "{keyword}",
+        "{keyword}",
+    ],
     "prose": ["{filler} {filler}", "{filler} {prose}", "{filler} {filler} {prose}"],
     "background": [
         *["{Word} {prose}.", "{Word} {prose}", "{sentence}", "{Words}", "{Words}\n{Words}"] * 2,
         *["{Words}: {phone}", "{phone}", "{Word}: a@b.example", "{label_word}:", "{label_word}"],
         *["© 20<##> {Words}", "{Words} | {Words}", "{place}, {place}, {place}", "{place}\n{place}"],
-        *["{Word} - {Word}: <#>:<##> - <##>:<##>", "{Words} {keyword}"],
+        *["{Word} - {Word}: <#>:<##> - <##>:<##>"],
+        *[
+            "{Word} {words} {particle_word}",
+            "{words} {Word} {words}",
+            "{words}, {words}.",
+            "{rare}!",
+        ],
     ],
 }
 _SYNTAX = re.compile(r"\{(\w+)\}|\[([^\]]*)\]|<([^>]*)>|([^{\[<]+)")

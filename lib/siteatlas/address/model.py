@@ -127,7 +127,7 @@ class Model:
                 load_language(saved["language"]).code, states, saved["steps"], saved["emissions"]
             )
             model.hmm.viterbi([0, 0])
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
             raise UserError(f"{file} is not a model from train-addresses.") from error
         return model
 

@@ -11,11 +11,12 @@ from siteatlas.places.names import fold
 
 _CONTEXT = 300  # characters
 _SHORT_PAGE = 1_500
+_LONG_PARAGRAPH = 800
 _FOOTER = 1_200
 _COPYRIGHT = re.compile(r"©|\(c\)|copyright")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-zà-ÿа-яёіїєґ]{2,}(?![\w@/]|\.\w)")
 _CHINESE_CLAUSE = re.compile("[\u3400-\u9fff]{3}[，。]")
-_PROSE_WORDS = 6
+_PROSE_WORDS = 5
 _PROSE_CLAUSES = 2
 
 
@@ -85,7 +86,10 @@ class Context:
     def _is_in_prose(self) -> bool:
         before = self.text[max(self.start - _CONTEXT, 0) : self.start].rpartition("\n")[2]
         after = self.text[self.end : self.end + _CONTEXT].partition("\n")[0]
-        if len(_CHINESE_CLAUSE.findall(f"{before} {after}")) >= _PROSE_CLAUSES:
+        if (
+            self._is_in_long_paragraph
+            or len(_CHINESE_CLAUSE.findall(f"{before} {after}")) >= _PROSE_CLAUSES
+        ):
             return True
         # Opening hours and directions follow an address that stands by itself.
         leads_line = not _LOWER_CASE_WORD.search(before)
@@ -94,7 +98,16 @@ class Context:
     @property
     def _is_claimed_in_line(self) -> bool:
         line = self._lines(1)[-120:]
-        return bool(cue("own").search(line) or cue("we").search(line) or _COPYRIGHT.search(line))
+        says_so = cue("own").search(line) or cue("we").search(line)
+        return bool(_COPYRIGHT.search(line) or (says_so and not self._is_in_long_paragraph))
+
+    @property
+    def _is_in_long_paragraph(self) -> bool:
+        """Deep in a story, "contact us" is in a quotation or an advertisement."""
+        before = self.text[max(self.start - _LONG_PARAGRAPH, 0) : self.start].rpartition("\n")[2]
+        after = self.text[self.end : self.end + _LONG_PARAGRAPH].partition("\n")[0]
+        # A Chinese character says as much as three letters, and takes three bytes.
+        return len(f"{before}{after}".encode(errors="ignore")) >= _LONG_PARAGRAPH
 
     @property
     def _is_in_footer(self) -> bool:

@@ -12,6 +12,7 @@ from siteatlas.address.tokens import Reading, Token, tokenise
 from siteatlas.address.words import SEPARATORS
 
 _TELLING_PARTS = ("city", "district", "region", "street")
+_CITY_BEFORE_STREET = {("CITY", "break"), ("CITY", "colon"), ("CITY", "comma"), ("TOWN", "comma")}
 _LONGEST_REMARK = 40  # characters between a street and its postcode
 
 
@@ -70,19 +71,34 @@ def tag(text: str, model: Model) -> Iterator[Tagged]:
 
 
 def _addresses(text: str, tokens: list[Token], model: Model) -> Iterator[Tagged]:
-    if not tokens:
-        return
     symbols = [token.symbol for token in tokens]
     states = model.path(symbols)
     spans = list(_spans(states))
     scores = model.scores(symbols) if spans else []
     for span in spans:
-        kept = [at for at in span if tokens[at].symbol not in SEPARATORS]
-        anchors = [at for at in kept if states[at].part == "city"] or kept
-        if any(states[at].part in _TELLING_PARTS for at in kept):
-            labelled = [(tokens[at], states[at].part) for at in kept]
+        parts = {at: states[at].part for at in span if symbols[at] not in SEPARATORS}
+        if any(part in _TELLING_PARTS for part in parts.values()):
+            anchors = [at for at, part in parts.items() if part == "city"] or list(parts)
+            labelled = [(tokens[at], part) for at, part in _anchored(parts, tokens, states).items()]
             score = max(scores[at] for at in anchors)
             yield Tagged(text, load_language(model.language), labelled, score)
+
+
+def _anchored(parts: dict[int, str], tokens: list[Token], states: list[State]) -> dict[int, str]:
+    """A street with nothing to place it by belongs to a city that is named just before it."""
+    at = min(parts) - 2
+    is_placed = any(
+        part in ("postcode", "region", "district")
+        or (part == "city" and tokens[n].symbol != "Word")
+        for n, part in parts.items()
+    )
+    if is_placed or at < 0 or states[at].part != BACKGROUND:
+        return parts
+    name, gap = tokens[at].symbol.partition("+")[0], tokens[at + 1].symbol
+    # On a line of its own, a small town's name is more often an ordinary word.
+    if (name, gap) in _CITY_BEFORE_STREET:
+        return {at: "city"} | {n: part for n, part in parts.items() if part != "city"}
+    return parts
 
 
 def _spans(states: list[State]) -> Iterator[range]:

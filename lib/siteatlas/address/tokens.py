@@ -90,9 +90,10 @@ def _meaning(phrase: tuple[str, ...], language: Language) -> _Meaning:
     text = " ".join(phrase)
     key = name_key(text)
     classes = language.keywords.get(word_key(text), [])
-    if not classes and not language.letter.search(phrase[-1]):
-        return _Meaning("Word", (), is_known=False, may_go_on=False)
     readings, may_go_on = _look_up(key, language, use_aliases=not text.islower())
+    if not language.letter.search(phrase[-1]):
+        # In another alphabet, it is a brand rather than a town.
+        readings = tuple(r for r in readings if r.entry.kind is Kind.COUNTRY)
     may_go_on = may_go_on or key in language.key_starts
     is_doubtful = phrase[0].islower() or phrase[-1].islower()
     if not readings and not classes and not phrase[0].islower():

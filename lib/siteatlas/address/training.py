@@ -17,8 +17,8 @@ MIN_ADDRESSES = 10
 HELD_OUT_SHARE = 0.1
 
 # How an address meets the text around it.
-_BEFORE = ["\n", "\n", "\n", "\n", ": ", ": ", " ", ", ", " | ", " - "]
-_AFTER = ["\n", "\n", "\n", "\n", "\n", " ", " ", ", ", " | ", "; ", " ("]
+_BEFORE = ["\n", "\n", "\n", "\n", ": ", ": ", " ", " ", ", ", " | ", " - "]
+_AFTER = ["\n", "\n", "\n", "\n", "\n", " ", " ", " ", ", ", " | ", "; ", " ("]
 _LINES_AROUND = 3
 _LONGEST_LINE = 300
 

@@ -30,7 +30,6 @@ def build(job: Job) -> Outputs:
     named = job.checkpoint(named_pages(pages, redirects))
     linked = contact_links(pages, named, redirects)
     chosen = job.checkpoint(chosen_pages(named, linked, job.settings.addresses))
-    job.note("pages read", chosen.count())
     return {"addresses": addresses(pages, chosen, models)}
 
 

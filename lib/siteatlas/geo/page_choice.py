@@ -8,8 +8,6 @@ from siteatlas.address.found import PageKind
 from siteatlas.captures import CAPTURE_KEY, from_latest
 from siteatlas.geo.settings import AddressSettings
 
-_REDIRECT_HOPS = 2
-
 
 def capture_id() -> Column:
     """Eight bytes for a capture, so that the ids of millions of pages can be broadcast."""
@@ -23,8 +21,11 @@ def named_pages(pages: DataFrame, redirects: DataFrame) -> DataFrame:
         F.coalesce("title", F.lit("")), page_kinds.contact_title()
     )
     named = pages.select(*CAPTURE_KEY, "site", capture_id(), is_contact.alias("is_contact"))
-    roots = redirects.where(_is_home()).select("site", _address("url"))
-    fronts = _followed(roots, redirects).withColumn("is_front", F.lit(True))
+    fronts = (
+        redirects.where(_is_home() & (F.col("site") == F.col("target_site")))
+        .select("site", _address("target_url"), F.lit(True).alias("is_front"))
+        .distinct()
+    )
     return (
         from_latest(named, pages)
         .withColumn("address", _address("url"))
@@ -80,10 +81,8 @@ def _followed(addresses: DataFrame, redirects: DataFrame) -> DataFrame:
     hops = redirects.where(F.col("site") == F.col("target_site")).select(
         "site", _address("url"), _address("target_url").alias("target")
     )
-    for _ in range(_REDIRECT_HOPS):
-        both_ends = F.explode(F.array_compact(F.array("address", "target"))).alias("address")
-        addresses = addresses.join(hops, ["site", "address"], "left").select("site", both_ends)
-    return addresses.distinct()
+    both_ends = F.explode(F.array_compact(F.array("address", "target"))).alias("address")
+    return addresses.join(hops, ["site", "address"], "left").select("site", both_ends).distinct()
 
 
 def _address(url: str) -> Column:
