@@ -54,7 +54,7 @@ def test_planted_communities_are_found(spark, tmp_path, name):
 
 
 @pytest.mark.heavy
-def test_partitioning_does_not_change_a_result(spark, tmp_path, monkeypatch):
+def test_partitioning_and_checkpoints_do_not_change_a_result(spark, tmp_path, monkeypatch):
     graph, truth = planted(groups=4, size=25, inside=6, outside=1, seed=5)
 
     def results(partitions):
@@ -67,6 +67,9 @@ def test_partitioning_does_not_change_a_result(spark, tmp_path, monkeypatch):
         communities = engine.communities(1.0, seed=7)
         return by_id(ranks, "rank"), by_id(hits, "hub"), by_id(communities, "community")
 
-    whole, in_three = results(1), results(3)
+    whole = results(1)
+    # Under any other master, rounds go through checkpoint files as they do on a cluster.
+    monkeypatch.setattr(spark.sparkContext, "master", "yarn")
+    in_three = results(3)
     assert whole == in_three
     assert nmi(whole[-1], truth) >= 0.9

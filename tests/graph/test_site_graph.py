@@ -60,7 +60,7 @@ def test_one_crawl_can_be_read_alone(crawled):
 
 def test_blacklisted_sites_and_links_within_a_domain_can_be_left_out(crawled, tmp_path):
     (tmp_path / "blacklist").write_text("spam.test\nmoved.test\n")
-    crawled.run("graph", "--no-domain-links", "--set", f"sites.blacklist={tmp_path}/blacklist")
+    crawled.run("graph", "--no-domain-links", "--blacklist", tmp_path / "blacklist")
     assert crawled.values(EDGES) == [("alder.test", "birch.test", 2)]
     assert crawled.values("SELECT count(*) FROM site_nodes") == [4]
 

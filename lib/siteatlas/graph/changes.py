@@ -11,14 +11,12 @@ from siteatlas.graph.aggregates.measures import leading
 from siteatlas.graph.model import Graph
 from siteatlas.graph.settings import ChangeSettings
 from siteatlas.graph.site_graph import site_graph
-from siteatlas.graph.tuning import lean_when_small
-from siteatlas.job import Job
+from siteatlas.job import Job, Outputs
 
 _LEADERS = 3
 
 
-@lean_when_small
-def build(job: Job) -> dict[str, DataFrame]:
+def build(job: Job) -> Outputs:
     settings = job.settings.changes
     before, after = crawls_to_compare(settings, job.lake.crawls())
     for crawl in (before, after):
@@ -42,7 +40,8 @@ def crawls_to_compare(settings: ChangeSettings, crawls: list[str]) -> tuple[str,
 
 
 def _groups(job: Job, crawl: str) -> DataFrame:
-    graph = Graph.named(*site_graph(job, crawl))
+    nodes, edges = site_graph(job, crawl)
+    graph = Graph.named(nodes.select("site"), edges)
     return detect(job, filtered(job, graph, job.table("pages", crawl))).members
 
 

@@ -11,13 +11,11 @@ from siteatlas.graph.model import Graph
 from siteatlas.graph.settings import RankSettings
 from siteatlas.graph.site_graph import captured_links
 from siteatlas.graph.trusted import read_trusted
-from siteatlas.graph.tuning import lean_when_small
-from siteatlas.job import Job
+from siteatlas.job import Job, Outputs
 from siteatlas.web.sites import SiteRules
 
 
-@lean_when_small
-def build(job: Job) -> dict[str, DataFrame]:
+def build(job: Job) -> Outputs:
     graph = Graph.named(job.table("site_nodes"), job.table("site_edges"))
     outputs = {"site_ranks": site_ranks(job, graph)}
     if job.settings.rank.page_ranks:

@@ -6,8 +6,7 @@ from pyspark.sql import functions as F
 from siteatlas.graph.engines.choice import engine_for
 from siteatlas.graph.engines.iteration import Stop
 from siteatlas.graph.model import Graph, node_id
-from siteatlas.graph.tuning import lean_when_small
-from siteatlas.job import Job
+from siteatlas.job import Job, Outputs
 from siteatlas.lake.schema import PLACE
 from siteatlas.places.gazetteer import load_gazetteer
 from siteatlas.places.place import Place
@@ -15,8 +14,7 @@ from siteatlas.places.place import Place
 _PLACE = [column.name for column in PLACE]
 
 
-@lean_when_small
-def build(job: Job) -> dict[str, DataFrame]:
+def build(job: Job) -> Outputs:
     graph = Graph.named(job.table("site_nodes"), job.table("site_edges"))
     labels = job.table("site_geo").join(graph.nodes, "site", "semi")
     residents = job.checkpoint(residents_of(labels))

@@ -5,13 +5,11 @@ from pyspark.sql import functions as F
 
 from siteatlas.captures import CAPTURE_KEY, from_latest
 from siteatlas.graph.model import edges_among
-from siteatlas.graph.tuning import lean_when_small
-from siteatlas.job import Job
+from siteatlas.job import Job, Outputs
 from siteatlas.web.sites import SiteRules, domain_of
 
 
-@lean_when_small
-def build(job: Job) -> dict[str, DataFrame]:
+def build(job: Job) -> Outputs:
     nodes, edges = site_graph(job)
     return {"site_nodes": nodes, "site_edges": edges}
 

@@ -10,16 +10,14 @@ from siteatlas.graph.aggregates.inside import look_inside
 from siteatlas.graph.aggregates.social import social_objects
 from siteatlas.graph.aggregates.topology import topology
 from siteatlas.graph.model import Graph, relabelled
-from siteatlas.graph.tuning import lean_when_small
-from siteatlas.job import Job
+from siteatlas.job import Job, Outputs
 from siteatlas.lake.tables import TABLES
 from siteatlas.text.keywords import site_terms, tf_idf
 
 _WORDS_IN_A_NAME = 3
 
 
-@lean_when_small
-def build(job: Job) -> dict[str, DataFrame]:
+def build(job: Job) -> Outputs:
     whole = Graph.named(job.table("site_nodes"), job.table("site_edges"))
     graph = filtered(job, whole, job.table("pages"))
     sites = topology(job, graph)

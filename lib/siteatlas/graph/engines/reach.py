@@ -35,15 +35,24 @@ def _reach(rounds: Rounds, steps: DataFrame, nodes: DataFrame, pivot: int) -> Da
     start = nodes.where(F.col("id") == pivot)
     seen = start.selectExpr("id", "explode(array(true, false)) AS forward", "true AS is_new")
     seen = rounds.cut(seen)
-    while (frontier := seen.where("is_new")).count():
-        arrived = at("src", steps, frontier.selectExpr("id", "forward AS heading"))
-        arrived = arrived.where("forward = heading").selectExpr("dst", "forward", "true")
-        known = seen.selectExpr("id", "forward", "false AS is_new").union(arrived)
-        seen = rounds.cut(known.groupBy("id", "forward").agg(F.expr("every(is_new) AS is_new")))
+    while True:
+        previous, seen = seen, rounds.cut(_step(steps, seen))
+        arrivals = seen.where("is_new").count()
+        rounds.release(previous)
+        if not arrivals:
+            break
     flags = seen.groupBy("id").agg(
         F.expr("any(forward) AS from_core"), F.expr("any(NOT forward) AS to_core")
     )
     return nodes.join(flags, "id", "left").fillna(False)
+
+
+def _step(steps: DataFrame, seen: DataFrame) -> DataFrame:
+    frontier = seen.where("is_new").selectExpr("id", "forward AS heading")
+    arrived = at("src", steps, frontier).where("forward = heading")
+    known = seen.selectExpr("id", "forward", "false AS is_new")
+    known = known.union(arrived.selectExpr("dst", "forward", "true"))
+    return known.groupBy("id", "forward").agg(F.expr("every(is_new) AS is_new"))
 
 
 def _in_larger_component(rounds: Rounds, graph: Graph, reach: DataFrame) -> int | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from pyspark.sql import DataFrame
 
-from siteatlas.graph.tuning import FIXED_PLANS, configured
 from siteatlas.job import Job
+from siteatlas.spark.tuning import FIXED_PLANS, configured
 
 _LEAST_EDGES_A_TASK = 100_000
 _MOST_EDGES_A_TASK = 1_000_000
