@@ -4,7 +4,7 @@ import re
 import string
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -24,6 +24,8 @@ Area = tuple[str, Draft]
 POSTAL_REGION_COUNTRIES = ["RU", "UA", "US", "CA", "AU", "IN", "IE"]
 POSTAL_TOWNS = Path(__file__).with_name("postal_towns.toml")
 MOBILE_PREFIXES = re.compile(r"861[3-9]")
+RUSSIAN_REGION_CODE = re.compile(r"7[348]\d{1,2}")
+REGION_WORDS = re.compile(r"\b(region|territory|обл|респ|АО)\b", re.IGNORECASE)
 _SPREAD_KM = 50
 
 
@@ -84,15 +86,12 @@ def phone_areas(named: Named) -> Iterator[Area]:
 
 
 def _described(prefix: str, descriptions: dict[str, str], named: Named) -> list[Draft]:
-    """The places that fit "Springfield, IL", "Lengerich Westfalen" or "Samara Oblast"."""
-    countries = next(
-        filter(
-            None, (phonenumbers.COUNTRY_CODE_TO_REGION_CODE.get(int(prefix[:n])) for n in (1, 2, 3))
-        )
-    )
+    """The places that fit a prefix's descriptions, which come in several languages."""
+    codes = (int(prefix[:digits]) for digits in (1, 2, 3))
+    countries = next(filter(None, map(phonenumbers.COUNTRY_CODE_TO_REGION_CODE.get, codes)))
 
     def lookup(name: str) -> list[Draft]:
-        key = name_key(DIVISION_WORDS.sub("", name.removesuffix(" region")))
+        key = name_key(REGION_WORDS.sub("", DIVISION_WORDS.sub("", name)))
         return [draft for country in countries for draft in named.get((country, key), [])]
 
     # Chinese cities share romanised names, but not their own: "山西省吕梁市".
@@ -101,18 +100,27 @@ def _described(prefix: str, descriptions: dict[str, str], named: Named) -> list[
         kind, name = (Kind.REGION, province) if "、" in city else (Kind.CITY, city)
         if found := [draft for draft in lookup(name) if draft.kind is kind]:
             return found
-    for description in descriptions.values():
-        name, _, outer = description.partition(",")
-        regions = [draft for draft in lookup(outer or name) if draft.kind is Kind.REGION]
-        if regions and not outer and (len(prefix) <= 4 or DIVISION_WORDS.search(name)):
-            return regions[:1]
-        words = re.split(r"[ /]", name)
-        for end in range(len(words), 0, -1):
-            towns = [draft for draft in lookup(" ".join(words[:end])) if draft.kind >= Kind.CITY]
-            if outer and regions:
-                towns = [town for town in towns if town.region in regions]
-            if towns:
-                return towns
-        if regions:
-            return regions[:1]
-    return []
+    if RUSSIAN_REGION_CODE.fullmatch(prefix):
+        # Such a code covers a region, even where it is described by the capital.
+        places = [draft for text in descriptions.values() for draft in lookup(text)]
+        places.sort(key=lambda draft: draft.kind is not Kind.REGION)
+        return [draft.region for draft in places if draft.region][:1]
+    fitting = (_fitting(text, len(prefix), lookup) for text in descriptions.values())
+    return next(filter(None, fitting), [])
+
+
+def _fitting(description: str, digits: int, lookup: Callable[[str], list[Draft]]) -> list[Draft]:
+    """Reads "Springfield, IL", "Lengerich Westfalen" and "Texas"."""
+    name, _, outer = description.partition(",")
+    regions = [draft for draft in lookup(outer or name) if draft.kind is Kind.REGION]
+    names_region = digits <= 4 or DIVISION_WORDS.search(name) or REGION_WORDS.search(name)
+    if regions and not outer and names_region:
+        return regions[:1]
+    words = re.split(r"[ /]", name)
+    for end in range(len(words), 0, -1):
+        towns = [draft for draft in lookup(" ".join(words[:end])) if draft.kind >= Kind.CITY]
+        if outer and regions:
+            towns = [town for town in towns if town.region in regions]
+        if towns:
+            return towns
+    return regions[:1]

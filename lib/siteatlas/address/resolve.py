@@ -45,7 +45,7 @@ def resolve(address: Tagged, around: Surroundings) -> Resolution | None:
             return best._replace(probability=same)
     elif by_phone := _city_of_phone(address, around):
         return by_phone
-    area = _stated_area(address, around) or _shared_area(towns)
+    area = _stated_area(address, around) or _shared_area(towns) or _dialled_area(address, around)
     return area and Resolution(area, _FALLBACK_PROBABILITY, clues(area, address, around))
 
 
@@ -130,6 +130,19 @@ def _stated_area(address: Tagged, around: Surroundings) -> Entry | None:
     if len({region.region_row for region in best}) == 1:
         return min(best)
     return next(iter(nations), None)
+
+
+def _dialled_area(address: Tagged, around: Surroundings) -> Entry | None:
+    """For a town that the gazetteer lacks: the region on which postcode and phone agree."""
+    if not address.postcode:
+        return None
+    phones = (
+        read_phone(n, country) for n in around.phones for country in address.language.countries
+    )
+    for area in (phone.area for phone in phones if phone and phone.area):
+        if area.region_row != NO_ROW and "postcode" in clues(area, address, around):
+            return load_gazetteer().entry(area.region_row)
+    return None
 
 
 def _shared_area(towns: list[Resolution]) -> Entry | None:

@@ -34,7 +34,10 @@ def build(job: Job) -> Outputs:
 
 
 def addresses(pages: DataFrame, chosen: DataFrame, models: list[Model]) -> DataFrame:
-    """The addresses on the chosen pages. The choice goes to the text, which never moves."""
+    """The addresses on the chosen pages. The choice goes to the text, which never moves.
+
+    The broadcast takes about 50 bytes a chosen page, and Spark refuses one of over 8 GB.
+    """
     return (
         pages.select(capture_id(), "site", "url", *_PAGE_FIELDS)
         .join(F.broadcast(chosen), "capture")
