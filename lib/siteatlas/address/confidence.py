@@ -1,10 +1,12 @@
 """Placing a tagged address, and weighing whether it is an address at all."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from siteatlas.address.clues import Surroundings, phone_clues
 from siteatlas.address.found import Address, Role
+from siteatlas.address.lexicon import LOWER_CASE
 from siteatlas.address.resolve import resolve
 from siteatlas.address.tagger import Tagged
 from siteatlas.places.gazetteer import load_gazetteer
@@ -30,8 +32,10 @@ WEIGHTS = {
     "geo tag": 1.5,
     "other phone": -0.5,
     "other postcode": -0.5,
+    "runs on": -2.5,
     "unconfirmed abroad": -3.0,
 }
+_NEXT_WORD = re.compile(r" [^\W\d]+ ")
 _BASE = -3.8
 _PER_SCORE = 0.3
 _MAX_SCORE = 10.0
@@ -65,6 +69,10 @@ def assess(address: Tagged, around: Surroundings, *marks: str) -> Address | None
 
 def _form(address: Tagged) -> Iterator[str]:
     has_street = address.has("street", "street") or address.has("township", "street")
+    if address.language.words["street"][0].isupper() and not address.quote.islower():
+        # Where street words have capitals, "a 15 minute walk" is no street.
+        keywords = [token.symbol for token in address.of("street") if "street" in token.symbol]
+        has_street = any(not symbol.endswith(LOWER_CASE) for symbol in keywords)
     has_house = any(address.text[token.start].isdigit() for token in address.of("house", "flat"))
     if has_street:
         yield "street and house" if has_house else "street"
@@ -74,5 +82,16 @@ def _form(address: Tagged) -> Iterator[str]:
         yield "house"
     if address.has("building", "building") or address.has("flat", "flat"):
         yield "building"
-    if address.has("city", "city") or address.has("village", "city"):
+    if address.has("city", "city") or address.has("village", "city") or _ends_in_city_word(address):
         yield "city word"
+    if address.tokens[-1][1] == "city" and _NEXT_WORD.match(address.text, address.end):
+        yield "runs on"  # the town is the start of another name: "Isle of Dogs", "Finchley Road"
+
+
+def _ends_in_city_word(address: Tagged) -> bool:
+    """Chinese joins the word to the name."""
+    last_characters = (address.text[token.end - 1] for token in address.of("city"))
+    keywords = address.language.keywords
+    return not address.language.spaced and any(
+        "city" in keywords.get(c, []) for c in last_characters
+    )

@@ -13,7 +13,7 @@ import numpy as np
 
 from siteatlas.address.hmm import Hmm
 from siteatlas.address.language import load_language
-from siteatlas.address.tokens import DOUBTFUL, LOWER_CASE
+from siteatlas.address.lexicon import DOUBTFUL, LOWER_CASE
 from siteatlas.address.words import SEPARATORS
 from siteatlas.errors import UserError
 

@@ -15,6 +15,7 @@ from siteatlas.address.model import Model, shipped_model
 from siteatlas.address.ownership import Context, plain
 from siteatlas.address.tagger import Tagged, tag
 from siteatlas.address.words import SEPARATORS
+from siteatlas.places.names import word_key
 from siteatlas.places.phones import find_numbers
 from siteatlas.web.page import Page
 from siteatlas.web.sites import site_of
@@ -27,6 +28,8 @@ LISTING = 4
 _PHONE_REACH = 160  # characters
 _MAX_PHONES = 3
 _OWN_LANGUAGE_BONUS = 0.02
+_CITY_BONUS = 0.1
+_SURE = 0.8
 _SOLD_WORLDWIDE = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "to", "tv", "ws"}
 _COUNTRY_OF_DOMAIN = {
     "uk": "GB",
@@ -80,15 +83,11 @@ class Reader:
                 label = ["label"] if context.is_labelled else []
                 address = assess(tagged, near, *marks, *label)
                 if address and address.confidence >= MIN_CONFIDENCE:
-                    rank = address.confidence + bonus + 0.1 * (address.place.level == "city")
+                    rank = (
+                        address.confidence + bonus + _CITY_BONUS * (address.place.level == "city")
+                    )
                     spans.append(_Span(tagged.start, tagged.end, rank, address))
-        taken = bytearray(len(text))
-        kept = []
-        for span in sorted(spans, key=lambda span: -span.rank):
-            if not any(taken[span.start : span.end]):
-                taken[span.start : span.end] = b"\1" * (span.end - span.start)
-                kept.append(span)
-        return sorted(kept, key=lambda span: span.start)
+        return _without_overlaps(spans, len(text))
 
     def _from_markup(
         self, page: Page, site: str, kind: PageKind, around: Surroundings
@@ -111,6 +110,16 @@ class Reader:
                 yield replace(address, role=Role.PLACEHOLDER if is_placeholder else role)
 
 
+def _without_overlaps(spans: list[_Span], length: int) -> list[_Span]:
+    taken = bytearray(length)
+    kept = []
+    for span in sorted(spans, key=lambda span: -span.rank):
+        if not any(taken[span.start : span.end]):
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)
+
+
 def _from_fields(example: Example, around: Surroundings) -> Address | None:
     readings = []
     for language in map(load_language, language_codes()):
@@ -124,9 +133,10 @@ def _from_fields(example: Example, around: Surroundings) -> Address | None:
 
 def _with_roles(spans: list[_Span], page: Page, kind: PageKind) -> list[Address]:
     pairs = list(_in_context(page.text, spans))
+    sure = {span.address.quote for span in spans if span.address.confidence >= _SURE}
     is_listing = (
         kind is not PageKind.CONTACT
-        and len({plain(span.address.quote) for span in spans}) >= LISTING
+        and len(set(map(word_key, sure))) >= LISTING
         and not any(context.heads_branches for _, context in pairs[:2])
     )
     addresses = []
@@ -135,7 +145,7 @@ def _with_roles(spans: list[_Span], page: Page, kind: PageKind) -> list[Address]
         role = context.role(kind, has_own)
         if is_listing and role is Role.OFFICE and not context.is_claimed:
             role = Role.LISTING
-        has_own = has_own or role in OWN_ROLES
+        has_own = has_own or (role in OWN_ROLES and span.address.quote in sure)
         addresses.append(replace(span.address, role=role))
     return addresses
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from siteatlas.address.clues import WEIGHTS, Surroundings, clues, postal_areas
+from siteatlas.address.lexicon import DOUBTFUL, Reading
 from siteatlas.address.tagger import Tagged
-from siteatlas.address.tokens import DOUBTFUL, Reading, Token
+from siteatlas.address.tokens import Token
 from siteatlas.places.gazetteer import NO_ROW, Entry, Kind, load_gazetteer
 from siteatlas.places.names import name_key
 from siteatlas.places.phones import read_phone

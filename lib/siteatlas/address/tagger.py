@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
+from siteatlas.address.anchors import anchored
 from siteatlas.address.language import Language, load_language
+from siteatlas.address.lexicon import Reading
 from siteatlas.address.model import BACKGROUND, Model, State
 from siteatlas.address.stretches import stretches
-from siteatlas.address.tokens import Reading, Token, tokenise
+from siteatlas.address.tokens import Token, tokenise
 from siteatlas.address.words import SEPARATORS
 
 _TELLING_PARTS = ("city", "district", "region", "street")
-_CITY_BEFORE_STREET = {("CITY", "break"), ("CITY", "colon"), ("CITY", "comma"), ("TOWN", "comma")}
 _LONGEST_REMARK = 40  # characters between a street and its postcode
 
 
@@ -71,6 +72,7 @@ def tag(text: str, model: Model) -> Iterator[Tagged]:
 
 
 def _addresses(text: str, tokens: list[Token], model: Model) -> Iterator[Tagged]:
+    language = load_language(model.language)
     symbols = [token.symbol for token in tokens]
     states = model.path(symbols)
     spans = list(_spans(states))
@@ -79,26 +81,10 @@ def _addresses(text: str, tokens: list[Token], model: Model) -> Iterator[Tagged]
         parts = {at: states[at].part for at in span if symbols[at] not in SEPARATORS}
         if any(part in _TELLING_PARTS for part in parts.values()):
             anchors = [at for at, part in parts.items() if part == "city"] or list(parts)
-            labelled = [(tokens[at], part) for at, part in _anchored(parts, tokens, states).items()]
+            parts = anchored(parts, tokens, states, language.spaced)
+            labelled = [(tokens[at], part) for at, part in parts.items()]
             score = max(scores[at] for at in anchors)
-            yield Tagged(text, load_language(model.language), labelled, score)
-
-
-def _anchored(parts: dict[int, str], tokens: list[Token], states: list[State]) -> dict[int, str]:
-    """A street with nothing to place it by belongs to a city that is named just before it."""
-    at = min(parts) - 2
-    is_placed = any(
-        part in ("postcode", "region", "district")
-        or (part == "city" and tokens[n].symbol != "Word")
-        for n, part in parts.items()
-    )
-    if is_placed or at < 0 or states[at].part != BACKGROUND:
-        return parts
-    name, gap = tokens[at].symbol.partition("+")[0], tokens[at + 1].symbol
-    # On a line of its own, a small town's name is more often an ordinary word.
-    if (name, gap) in _CITY_BEFORE_STREET:
-        return {at: "city"} | {n: part for n, part in parts.items() if part != "city"}
-    return parts
+            yield Tagged(text, language, labelled, score)
 
 
 def _spans(states: list[State]) -> Iterator[range]:
