@@ -22,7 +22,7 @@ HITS = Table(
         SITE,
         Column("time", TIME, "When the request came."),
         Column("visitor", TEXT, "A keyed hash of the client. No IP address is stored."),
-        Column("is_bot", BOOLEAN, "Whether the user agent is a robot's, or is empty."),
+        Column("is_bot", BOOLEAN, "Whether the user agent is a robot's, or is logged as -."),
         Column("status", INTEGER, "The HTTP status."),
         Column("method", TEXT, "The HTTP method. Null if what came was not an HTTP request."),
         Column("path", TEXT, "The path that was asked for, with any IP address masked."),
