@@ -32,7 +32,7 @@ def _flattened(table: Any, prefix: str = "") -> Any:
     """TOML reads an unquoted spark.a.b as tables within tables."""
     if not isinstance(table, dict):
         return table
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         if isinstance(value, dict):
             flat |= _flattened(value, f"{prefix}{key}.")
@@ -48,6 +48,8 @@ class SparkSettings(Section):
     """The cluster to run on."""
     driver_memory: Annotated[str, Flag("--driver-memory", "SIZE")] = "4g"
     """The driver's heap, which in local mode is all that Spark has."""
+    small_input_rows: int = 50_000
+    """A stage with less input than this runs as one task, which is quicker. 0 turns that off."""
     jars: tuple[File, ...] = ()
     """Local jars, or folders of them, to load in place of any download."""
     repository: str | None = None

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from siteatlas.config import Settings, files_named
 from siteatlas.errors import UserError
+from siteatlas.ingest.masking import mask_ips
 from siteatlas.lake.lake import Lake
 from siteatlas.pipeline import Stage
 from siteatlas.storage.sources import Source, find_sources
 
 
 def fingerprints(stage: Stage, lake: Lake, settings: Settings) -> dict[str, str]:
-    found = {"siteatlas": _package(), "settings": _digest(settings_json(stage, settings))}
+    found = {"siteatlas": _package(), "settings": _digest(_as_json(stage, settings))}
     for table in stage.reads:
         if manifest := lake.manifest(table):
             found[f"table:{table}"] = _digest(*(file.path for file in manifest.files))
@@ -28,6 +29,11 @@ def fingerprints(stage: Stage, lake: Lake, settings: Settings) -> dict[str, str]
 
 
 def settings_json(stage: Stage, settings: Settings) -> str:
+    """For the run's record, which may no more hold an address than any other table."""
+    return mask_ips(_as_json(stage, settings))
+
+
+def _as_json(stage: Stage, settings: Settings) -> str:
     return settings.model_dump_json(include=set(stage.settings))
 
 

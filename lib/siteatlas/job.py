@@ -42,6 +42,8 @@ class Job:
     run: str
     new_folder: Callable[[], Location]
     """Names a scratch folder that all executors reach. It is removed when the stage ends."""
+    is_small: bool = False
+    """If so, its frames have one partition, which Spark joins and groups without a shuffle."""
     notes: dict[str, str] = field(default_factory=dict)
 
     def table(self, name: str, crawl: str | None = None) -> DataFrame:
@@ -64,13 +66,13 @@ class Job:
         return self.lake.files(table).rows > 0
 
     def frame(self, files: Files) -> DataFrame:
-        return read_frame(self.spark, files)
+        return self._sized(read_frame(self.spark, files))
 
     def checkpoint(self, frame: DataFrame) -> DataFrame:
         """Compute it now, and cut its lineage through Parquet."""
         folder = self.new_folder()
         frame.write.parquet(folder.spark_url)
-        return self.spark.read.schema(frame.schema).parquet(literal_url(folder))
+        return self._sized(self.spark.read.schema(frame.schema).parquet(literal_url(folder)))
 
     def ship(self, file: str) -> ShippedFile:
         """Send a user's file to the executors."""
@@ -97,6 +99,9 @@ class Job:
         manifest = self.lake.manifest(table or self.stage.writes[0])
         return manifest.notes.get(name) if manifest else None
 
+    def _sized(self, frame: DataFrame) -> DataFrame:
+        return frame.coalesce(1) if self.is_small else frame
+
     def _spark_scratch(self) -> str:
         # Spark serves shipped files from where they lie, and clears this folder when it stops.
-        return str(self.spark.sparkContext._temp_dir)  # type: ignore[attr-defined]
+        return str(self.spark.sparkContext._temp_dir)

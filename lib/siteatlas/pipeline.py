@@ -90,7 +90,7 @@ _STAGES = (
         "siteatlas.geo.locate",
         uses=("addresses", "visit_labels"),
         writes=("site_places", "site_geo"),
-        settings=("locate",),
+        settings=("pages", "locate"),
     ),
     Stage(
         "graph",

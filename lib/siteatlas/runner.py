@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain
 
 from pyspark.sql import DataFrame, SparkSession
 
@@ -19,11 +20,15 @@ from siteatlas.lake.ledger import LEDGER, roll_back
 from siteatlas.lake.publish import Publisher, keep_all, keep_none, publishing
 from siteatlas.lake.run_record import RunRecord
 from siteatlas.lake.tables import TABLES
-from siteatlas.pipeline import Stage
+from siteatlas.pipeline import Stage, writers_of
 from siteatlas.spark.failures import first_cause, in_plain_words
+from siteatlas.spark.tuning import ONE_TASK, configured
 from siteatlas.storage.sources import Source
 
 Staged = dict[str, list[Files]]
+
+_CRAWL_NOTE = "crawl"
+_ROWS_A_PAGE = 25  # Its text and links make a page this much more work than another row.
 
 
 @dataclass
@@ -74,9 +79,34 @@ class Runner:
             record.status = "unchanged"
             publisher.tidy(stage.writes)
             return
+        crawl = self.settings.pages.crawl if "pages" in stage.settings else None
+        if crawl:
+            self._require_made_from(crawl, stage)
         job = Job(stage, self.spark(), self.settings, self.lake, record.run, publisher.new_folder)
-        for table, files in self._build(job, record).items():
+        job.notes = {_CRAWL_NOTE: crawl} if crawl else {}
+        job.is_small = self._is_small(stage)
+        with configured(job.spark, ONE_TASK if job.is_small else {}):
+            staged = self._build(job, record)
+        for table, files in staged.items():
             publisher.publish(table, files, keep=keep_none, fingerprints=inputs, notes=job.notes)
+
+    def _require_made_from(self, crawl: str, stage: Stage) -> None:
+        """A stage cannot pick one crawl out of a table that was derived from others."""
+        self.lake.require_crawl(crawl)
+        if self.lake.crawls() == [crawl]:
+            return
+        for table in chain(*stage.requirements):
+            manifest, maker = self.lake.manifest(table), writers_of(table)[0]
+            if manifest and "pages" in maker.settings and manifest.notes.get(_CRAWL_NOTE) != crawl:
+                raise UserError(
+                    f"The table {table} was not made from the crawl {crawl} alone; "
+                    f"run `siteatlas {maker.name} --crawl {crawl}` first."
+                )
+
+    def _is_small(self, stage: Stage) -> bool:
+        rows = {table: self.lake.files(table).rows for table in stage.reads}
+        weight = sum(rows.values()) + _ROWS_A_PAGE * rows.get("pages", 0)
+        return weight < self.settings.spark.small_input_rows
 
     def _ingest(
         self, stage: Stage, sources: Sequence[Source], publisher: Publisher, record: RunRecord
@@ -88,6 +118,7 @@ class Runner:
         fresh = sources if self.force else accounting.new_or_changed(sources, before)
         if not fresh:
             record.status = "unchanged"
+            record.notes = self._unapplied_settings(stage, inputs) if sources else {}
             publisher.tidy(stage.writes)
             return
         job = IngestJob(
@@ -108,6 +139,12 @@ class Runner:
             publisher.publish(
                 table, staged[table], keep=keep_all, fingerprints=inputs, notes=job.notes
             )
+
+    def _unapplied_settings(self, stage: Stage, inputs: Mapping[str, str]) -> dict[str, str]:
+        last = self.lake.manifest(stage.writes[0])
+        if last is None or last.fingerprints.get("settings") in (None, inputs["settings"]):
+            return {}
+        return {"settings": "apply to new input alone; `siteatlas forget` the old to read it again"}
 
     def _build(self, job: Job, record: RunRecord) -> Staged:
         with self.progress(job.stage, job.spark):

@@ -68,6 +68,30 @@ def test_a_run_that_rejects_most_of_its_input_publishes_nothing(atlas, tmp_path)
     assert atlas.values("SELECT records, rows, rejected FROM ingested_files") == [(199, 99, 100)]
 
 
+def test_one_crawl_cannot_be_picked_from_a_graph_of_all(atlas):
+    link = {"src": "a.example", "links": 1}
+    atlas.put(
+        "listed_links", [{**link, "crawl": c, "dst": f"{c}.example"} for c in ("may", "june")]
+    )
+    atlas.run("graph")
+    assert "run `siteatlas graph --crawl may` first" in atlas.fail("rank", "--crawl", "may")
+    atlas.run("graph", "--crawl", "may")
+    atlas.run("rank", "--crawl", "may", "--engine", "local")
+    assert atlas.values("SELECT site FROM site_ranks ORDER BY 1") == ["a.example", "may.example"]
+
+
+def test_a_fetch_in_a_wat_and_a_wet_gives_the_links_of_one_and_the_text_of_the_other(atlas):
+    fetch = {"crawl": "c", "url": "http://a.example/", "site": "a.example", "warc_offset": 0}
+    links = [{"url": "http://b.example/", "site": "b.example", "anchor": "", "nofollow": False}]
+    wat = {**fetch, "record_type": "metadata", "warc_file": "wat", "text": "", "links": links}
+    wet = {**fetch, "record_type": "conversion", "warc_file": "wet", "links": [], "language": "de"}
+    atlas.put("pages", [wat, {**wet, "text": "Hohe Straße 17, 50667 Köln"}])
+    atlas.run("graph")
+    atlas.run("addresses")
+    assert atlas.values("SELECT dst FROM site_edges") == ["b.example"]
+    assert atlas.values("SELECT country FROM addresses") == ["DE"]
+
+
 def test_a_day_without_input_can_be_ordinary(atlas, tmp_path):
     atlas.run("ingest-logs", "--missing-ok", tmp_path / "2026-03-01")
     atlas.run("visits", "--missing-ok")

@@ -8,6 +8,7 @@ import sys
 import duckdb
 import pytest
 
+from siteatlas.errors import UserError
 from siteatlas.storage.location import Location
 from tests.atlas import Atlas
 
@@ -128,6 +129,14 @@ def test_only_listed_files_are_read_and_the_next_writer_removes_the_rest(started
     assert started.values("SELECT count(*) FROM site_edges") == [1]
     started.run("graph")
     assert started.litter() == []
+
+
+def test_a_folder_of_the_users_is_never_cleared_out(tmp_path):
+    (tmp_path / "site_edges").mkdir()
+    (notes := tmp_path / "site_edges/notes.txt").write_text("mine")
+    with pytest.raises(UserError, match=r"notes\.txt is no part of a lake"):
+        Atlas(tmp_path).put("site_edges", [])
+    assert notes.exists()
 
 
 def test_any_engine_reads_a_table_from_its_folder(started, spark):

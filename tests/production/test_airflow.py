@@ -119,6 +119,7 @@ def backfilled(airflow):
 
 def test_two_days_give_the_rows_of_the_same_two_local_runs(airflow, backfilled, atlas, sample):
     assert airflow.finished("siteatlas") == ["success", "success"]
+    assert all(line.startswith("--master local[2] ") for line in airflow.submitted())
     for day in DELIVERIES:
         inputs = ["--warc", sample / f"warc/{day}", "--logs", sample / f"logs/{day}"]
         atlas.run("run", *inputs, "--geoip", sample / "towns.mmdb", "--to", day)
@@ -143,7 +144,7 @@ def test_new_labels_call_for_the_downstream_dag(airflow, backfilled):
     assert set(airflow.query("SELECT target_dag_id FROM asset_dag_run_queue")) == {("downstream",)}
 
 
-def test_a_failed_job_is_tried_again_and_turns_its_task_red(airflow, backfilled):
+def test_a_failed_job_is_tried_again_and_turns_its_task_red(airflow):
     broken = {"SITEATLAS_CONFIG": "gone.toml", "SITEATLAS_WARC": "", "SITEATLAS_UNTIL": "visits"}
     command = [airflow.command, "dags", "test", "siteatlas", "2026-04-02"]
     done = subprocess.run(command, env=airflow.environment | broken, capture_output=True, text=True)
@@ -154,11 +155,8 @@ def test_a_failed_job_is_tried_again_and_turns_its_task_red(airflow, backfilled)
     )
 
 
-@pytest.mark.parametrize(
-    "url", ["spark://a.example:7077,b.example:7077", "k8s://https://k.example:6443"]
-)
-def test_a_master_url_reaches_spark_submit_unchanged(airflow, backfilled, url):
-    assert all(line.startswith("--master local[2] ") for line in airflow.submitted()[:18])
+@pytest.mark.parametrize("url", ["spark://a.example:7077,b.example:7077", "yarn"])
+def test_a_master_url_reaches_spark_submit_unchanged(airflow, url):
     airflow.submit_through("true")  # These masters do not exist, and nothing may call them.
     airflow.use_master(url)
     airflow.run("tasks", "test", "siteatlas", "graph", "2026-04-03")

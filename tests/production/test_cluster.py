@@ -38,6 +38,7 @@ class Cluster:
             SPARK_SCALA_VERSION="2.13",
             SPARK_MASTER_OPTS="-Dspark.master.rest.enabled=false",
             HOME=str(folder),
+            PYTHONPATH="",
         )
         self.start("master", "master.Master", "--port", port, "--webui-port", self.ui_port)
 
@@ -101,6 +102,8 @@ def test_a_run_that_loses_a_worker_gives_the_rows_of_a_local_one(
     # An empty Ivy cache and a repository that does not exist: the jars come from the pack.
     command += ["--conf", f"spark.jars.ivy={tmp_path}/ivy", pack / "jobs/run.py"]
     command += ["--set", f"spark.repository={tmp_path.as_uri()}/none", "--verbose"]
+    # The local run took the one-task path for small input, so this also compares the two.
+    command += ["--set", "spark.small_input_rows=0"]
     command += ["--lake", atlas.path, *run_flags(sample)]
     with running(command, log, env=spark_environment(), cwd=tmp_path) as driver:
         wait_for(lambda: atlas.lake.manifest("hits") or driver.poll() is not None, log)

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import subprocess
 import sys
 import time
 
@@ -103,6 +104,14 @@ def test_a_wrong_key_gets_one_sentence(storage, config):
     message = atlas.fail("status", "--config", config, "--set", "storage.s3_secret_key=wrong")
     assert "s3://atlas/other" in message
     assert message.count("\n") == 1
+
+
+def test_missing_credentials_get_one_sentence(storage, tmp_path):
+    command = [sys.executable, "-m", "siteatlas", "status", "--lake", "s3://atlas/other"]
+    command += ["--set", f"storage.s3_endpoint={storage.s3_endpoint}"]
+    bare = {"HOME": str(tmp_path), "AWS_EC2_METADATA_DISABLED": "true"}
+    failed = subprocess.run(command, env=bare, capture_output=True, text=True)
+    assert failed.stderr == "siteatlas: Storage failed: Unable to locate credentials.\n"
 
 
 def test_a_living_writer_keeps_its_lock_past_the_lease(storage):

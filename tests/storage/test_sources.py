@@ -1,4 +1,5 @@
 import gzip
+import os
 import re
 
 import pytest
@@ -31,6 +32,18 @@ def test_a_link_stands_for_what_it_points_to(names, tmp_path):
     assert found == [("d.warc", len("deep/d.warc")), ("link.warc", len("a.warc"))]
 
 
+def test_linked_folders_are_entered_but_not_in_a_circle(names, tmp_path):
+    (tmp_path / "all").mkdir()
+    (tmp_path / "all/2026").symlink_to("../in/deep")
+    (tmp_path / "in/deep/back").symlink_to("../../all")
+    assert names("all") == names("all/*") == ["d.warc"]
+
+
+def test_a_name_that_is_not_utf_8_can_be_stored(tmp_path):
+    (tmp_path / os.fsdecode(b"\xe0.warc")).write_text("")
+    assert [source.url for source in find_sources([str(tmp_path)])] == [rf"{tmp_path}/\xe0.warc"]
+
+
 def test_a_list_is_read_as_people_save_it(names, tmp_path):
     lines = '\ufeff# May\r\n\r\n  a.warc \r\n"B 2.WARC.GZ"\r\nin/deep/d.warc'
     (tmp_path / "in/list.txt").write_bytes(lines.encode())
@@ -48,6 +61,12 @@ def test_a_downloaded_common_crawl_list_starts_at_the_base_url(tmp_path):
 def test_a_path_without_files_is_named(names, path):
     with pytest.raises(UserError, match=re.escape(path[-5:])):
         names(path)
+
+
+def test_an_empty_list_is_no_silent_success(names, tmp_path):
+    (tmp_path / "list").write_text("# nothing yet\n")
+    with pytest.raises(UserError, match="names no file"):
+        names("@list")
 
 
 def test_a_missing_entry_names_its_list(names, tmp_path):

@@ -90,6 +90,7 @@ def test_a_blacklist_covers_what_lies_below(load):
     [
         RULES.upper().replace("\n", "\r\n").encode("utf-16"),
         "My rules\nrule;site;value\n;;\n" + RULES.replace("  #", " #").replace(" ", "; "),
+        "\n".join(",".join(line.partition("#")[0].split()[::-1]) for line in RULES.splitlines()),
     ],
 )
 def test_rules_as_people_save_them(load, content):

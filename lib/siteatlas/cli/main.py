@@ -37,8 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # The reader, such as head, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (UserError, OSError) as error:
-        if args.verbose:
+    except Exception as error:
+        if args.verbose or not _is_for_the_user(error):
             raise
         print(f"siteatlas: {_sentence(error)}", file=sys.stderr)
         return 1
@@ -61,7 +61,12 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv or ["--help"])
 
 
+def _is_for_the_user(error: Exception) -> bool:
+    # botocore comes with the s3 extra, so it is known by name: no credentials, no connection.
+    return isinstance(error, UserError | OSError) or type(error).__module__ == "botocore.exceptions"
+
+
 def _sentence(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
-    return str(error)
+    return str(error) if isinstance(error, UserError) else f"Storage failed: {error}."

@@ -42,10 +42,11 @@ def show_progress(stage: Stage, spark: SparkSession) -> Iterator[None]:
 
 def print_summary(record: RunRecord) -> None:
     if record.status == "unchanged":
-        print(f"{record.stage}: skipped, as nothing has changed", file=sys.stderr)
-        return
-    counts = ", ".join(f"{rows:,} {table}" for table, rows in record.rows.items())
-    print(f"{record.stage}: {counts} in {record.seconds:.1f} s", file=sys.stderr)
+        outcome = "skipped, as its input is unchanged"
+    else:
+        counts = ", ".join(f"{rows:,} {table}" for table, rows in record.rows.items())
+        outcome = f"{counts} in {record.seconds:.1f} s"
+    print(f"{record.stage}: {outcome}", file=sys.stderr)
     for name, value in record.notes.items():
         print(f"    {name}: {value}", file=sys.stderr)
 

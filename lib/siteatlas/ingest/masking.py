@@ -9,14 +9,16 @@ _COLON = r"(?::|%(?:25)?3[Aa])"
 _GROUP = r"[0-9A-Fa-f]{1,4}"
 _GROUPS = rf"{_GROUP}(?:{_COLON}{_GROUP})*"
 _IPV4 = rf"\d{{1,3}}(?:{_DOT}\d{{1,3}}){{3,}}"
+_REVERSE_NAME = r"\b\d{1,3}(?:-\d{1,3}){3}\.[\w-]+\."  # As providers name their customers.
 _IPV6 = (
     rf"{_GROUP}(?:{_COLON}{_GROUP}){{7,}}"
     rf"|{_GROUPS}{_COLON}{{2}}(?:{_GROUPS})?"
     rf"|{_COLON}{{2}}{_GROUPS}"
 )
-IP_PATTERN = rf"{_IPV4}|(?:{_IPV6})(?:{_DOT}\d{{1,3}})*"
+IP_PATTERN = rf"{_IPV4}|{_REVERSE_NAME}|(?:{_IPV6})(?:{_DOT}\d{{1,3}})*"
 _IP = re.compile(IP_PATTERN)
 
 
 def mask_ips(text: str) -> str:
-    return _IP.sub(MASK, text)
+    # UTF-16 that was read as UTF-8 has a NUL between the digits.
+    return _IP.sub(MASK, text.replace("\0", ""))

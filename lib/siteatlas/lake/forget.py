@@ -24,8 +24,11 @@ _SITE_COLUMNS = ("site", "src", "dst")
 
 def forget_crawl(publisher: Publisher, crawl: str) -> None:
     """Its files can then be ingested again."""
-    publisher.lake.require_crawl(crawl)
-    _forget_runs(publisher, "crawl = ?", crawl)
+    if not _forget_runs(publisher, "crawl = ?", crawl):
+        publisher.lake.require_crawl(crawl)
+    # A run of another crawl wrote the pages of revisits whose originals came later.
+    if crawl in publisher.lake.crawls():
+        publisher.publish("pages", keep=lambda file: file.partition != crawl)
 
 
 def forget_logs(publisher: Publisher) -> None:
@@ -74,13 +77,15 @@ def forgetting(lake: Lake) -> Iterator[tuple[Publisher, Counter[str]]]:
         dropped -= _row_counts(lake)
 
 
-def _forget_runs(publisher: Publisher, condition: str, value: str) -> None:
+def _forget_runs(publisher: Publisher, condition: str, value: str) -> set[str]:
+    publisher.lake.require_one_of([ledger.LEDGER])
     query = f"SELECT DISTINCT run FROM {ledger.LEDGER} WHERE {condition}"
     runs = {row["run"] for row in Database(publisher.lake).rows(query, [value])}
     publisher.publish(ledger.LEDGER, keep=lambda file: file.run not in runs)
     for stage in pipeline.STAGES.values():
         if stage.source:
             ledger.roll_back(publisher, stage)
+    return runs
 
 
 def _holds(

@@ -57,6 +57,8 @@ class Lake:
     @classmethod
     def open(cls, name: str | Path, storage: StorageSettings | None = None) -> "Lake":
         """Open a lake, which need not exist yet. One of a newer format is refused."""
+        if not str(name).strip():
+            raise UserError("--lake is empty; name a folder.")
         lake = cls(Location.of(name, storage))
         if lake.root.kind == "http":
             raise UserError(f"A lake is a folder on a disk, S3 or HDFS, which {name} is not.")

@@ -1,5 +1,6 @@
 """Changing a table in one step: files move in under new names, then the manifest is replaced."""
 
+import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -8,6 +9,7 @@ from datetime import UTC, datetime
 
 import pyarrow.parquet as pq
 
+from siteatlas.errors import UserError
 from siteatlas.lake.lake import Files, Lake
 from siteatlas.lake.locks import lock
 from siteatlas.lake.manifest import MANIFEST, DataFile, Manifest, write_manifest
@@ -16,6 +18,7 @@ from siteatlas.storage.location import Location
 
 # Stages share a few tables, such as rejects, and hold them only while they move files in.
 _TABLE_WAIT_SECONDS = 600
+_OUR_FILE = re.compile(rf"part-[0-9a-f]{{32}}\.parquet|\.{MANIFEST}\.draft")
 
 
 def keep_all(_: DataFile) -> bool:
@@ -51,7 +54,7 @@ class Publisher:
         """Make the table the old files that pass `keep`, and the staged ones."""
         folder = self.lake.root / table
         with self._lock_table(table) as check_table_lock:
-            old = self.lake.manifest(table) or Manifest()
+            old = self.lake.manifest(table) or _first_manifest(folder)
             files = [file for file in old.files if file.rows and keep(file)]
             for part in staged:
                 files += _move_in(part, folder, as_run or self.run)
@@ -99,6 +102,14 @@ def publishing(lake: Lake, stage: str) -> Iterator[Publisher]:
         finally:
             (staging / run).remove()
             staging.prune()
+
+
+def _first_manifest(folder: Location) -> Manifest:
+    """Refuse a folder that a user filled: publishing would clear it out."""
+    for file in folder.files():
+        if not _OUR_FILE.fullmatch(file.name):
+            raise UserError(f"{file} is no part of a lake; give --lake a folder of its own.")
+    return Manifest()
 
 
 def _new_name() -> str:

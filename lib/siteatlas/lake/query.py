@@ -57,12 +57,21 @@ class Database:
                 self._connection.execute(f"CREATE VIEW {name} AS {self._select(name)}")
                 self._views.add(name)
 
+    def _refuse_other_partitions(self, name: str) -> None:
+        """DuckDB would fill a column from any folder above that is named like column=value."""
+        for column in TABLES[name].schema.names:
+            if f"/{column}=" in self.lake.root.url:
+                raise UserError(
+                    f"Move the lake out of the folder named {column}=… to query {name}."
+                )
+
     def _select(self, name: str) -> str:
         table, manifest = TABLES[name], self.manifests[name]
         files = ", ".join(_literal(self.lake.root / name / file.path) for file in manifest.files)
         columns = [f'"{column}"' for column in table.schema.names]
         options = "hive_partitioning = false"
         if table.partition and manifest.rows:
+            self._refuse_other_partitions(name)
             kind = "DATE" if table.schema.field(table.partition).type == DAY else "VARCHAR"
             options = f"hive_partitioning = true, hive_types = {{'{table.partition}': {kind}}}"
         return f"SELECT {', '.join(columns)} FROM read_parquet([{files}], {options})"

@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-from scipy.stats import binomtest
+from unicodedata import normalize
 
 from siteatlas.errors import UserError
 from siteatlas.lake.query import Database
@@ -51,6 +50,10 @@ class Precision:
 
     def as_row(self) -> Row:
         """With Wilson's 95% interval."""
+        from scipy.stats import (
+            binomtest,  # Takes a second to load, which drawing a sample need not.
+        )
+
         share = low = high = None
         if self.judged:
             interval = binomtest(self.right, self.judged).proportion_ci(method="wilson")
@@ -89,7 +92,7 @@ def _answers(sheet: Path) -> Iterator[tuple[int, str, str]]:
     csv.field_size_limit(_LARGEST_SHEET)
     for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = ([cell.strip().lower() for cell in row] for row in reader)
+        rows = ([normalize("NFKC", cell).strip(" \t.").lower() for cell in row] for row in reader)
         header = next((row for row in rows if {"method", "correct"} <= set(row)), None)
         if header is None:
             continue

@@ -23,6 +23,8 @@ PREFERRED = {
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000",
     # Rows of page text are large: the default batch of 4,096 can fill a small heap.
     "spark.sql.parquet.columnarReaderBatchSize": "1024",
+    # Noting the Python line of every column expression costs several calls to the JVM each.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.cleaner.referenceTracking.cleanCheckpoints": "true",
     # Spark writes to staging alone, so its output needs no second rename.
     "spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version": "2",

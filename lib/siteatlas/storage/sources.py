@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from glob import has_magic
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from siteatlas.errors import UserError
@@ -25,7 +27,8 @@ class Source:
 
     @property
     def url(self) -> str:
-        return self.location.url
+        """As tables hold it: a byte of its name that is not UTF-8 is written \\xNN."""
+        return os.fsencode(self.location.url).decode(errors="backslashreplace")
 
     def open(self) -> BinaryIO:
         try:
@@ -42,7 +45,10 @@ def find_sources(
     for path in paths:
         is_list = path.startswith("@") or path.lower().endswith(".paths.gz")
         location = Location.of(path.removeprefix("@"), settings)
-        for entry in _listed(location) if is_list else [location]:
+        entries = list(_listed(location)) if is_list else [location]
+        if not entries and not missing_ok:
+            raise UserError(f"The list {location} names no file.")
+        for entry in entries:
             sources = _expand(entry)
             if not sources and not missing_ok:
                 origin = f", which {location} lists" if is_list else ""
@@ -60,25 +66,30 @@ def _expand(location: Location) -> list[Source]:
         matches = {path: fs.info(path)}
     else:
         matches = fs.glob(path, detail=True) if has_magic(path) else {}
-    sources = []
-    for match, info in sorted(matches.items()):
-        if info["type"] != "directory":
-            sources.append(_source(location.at(match), info, named=match == path))
-            continue
-        for name, inner in sorted(fs.find(match, detail=True).items()):
-            is_hidden = "/." in name.removeprefix(match)
-            if not is_hidden and (not inner.get("islink") or fs.isfile(name)):
-                sources.append(_source(location.at(name), inner, named=False))
-    return sources
+    return [
+        source
+        for match, info in sorted(matches.items())
+        for source in _at_or_below(location.at(match), info, match == path, frozenset())
+    ]
 
 
-def _source(location: Location, info: dict[str, Any], *, named: bool) -> Source:
+def _at_or_below(
+    location: Location, info: dict[str, Any], named: bool, links: frozenset[Path]
+) -> Iterator[Source]:
+    """`links` are the targets of the links that led here, which may lead in a circle."""
     if info.get("islink"):
-        info = location.fs.info(location.path)
-    modified = info.get("mtime") or info.get("LastModified")
-    if isinstance(modified, datetime):
-        modified = modified.timestamp()
-    return Source(location, info["size"], modified, named)
+        target = Path(os.path.realpath(location.path))
+        if not target.exists() or target in links or Path(location.path).is_relative_to(target):
+            return
+        info, links = location.fs.info(str(target)), links | {target}
+    if info["type"] != "directory":
+        modified = info.get("mtime") or info.get("LastModified")
+        seconds = modified.timestamp() if isinstance(modified, datetime) else modified
+        yield Source(location, info["size"], seconds, named)
+        return
+    for name, inner in sorted(location.fs.find(location.path, detail=True).items()):
+        if "/." not in name.removeprefix(location.path):
+            yield from _at_or_below(location.at(name), inner, False, links)
 
 
 def _listed(listing: Location) -> Iterator[Location]:

@@ -10,7 +10,7 @@ _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*+)", re.IGNORECASE)
 # Elements that have no content, or that the next of their kind closes.
 _NEVER_NESTED = re.compile(
     "a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|path|source|td|th|tr"
-    "|track|wbr"
+    "|track|wbr|circle|ellipse|line|polygon|polyline|rect|stop|use"
 )
 
 

@@ -1,6 +1,7 @@
 """The user's files of site rules and of blacklisted sites, as rows of words."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import dropwhile
 
@@ -31,15 +32,27 @@ class Row:
 
 
 def read_rows(file: str | None, storage: StorageSettings | None) -> list[Row]:
+    """The rows of a file that names hosts."""
+    return [] if file is None else rows_of(file, storage, _words, _is_heading)
+
+
+def rows_of(
+    file: str,
+    storage: StorageSettings | None,
+    words_of: Callable[[str], list[str]],
+    is_heading: Callable[[Row], bool],
+) -> list[Row]:
     """The rows that have words, less any title and header."""
-    if file is None:
-        return []
     with Source(Location.of(file, storage)).open() as stream:
         _, text = html_to_unicode(None, stream.read())
-    lines = (_WORD.findall(_COMMENT.sub("", line)) for line in text.splitlines())
+    lines = map(words_of, text.splitlines())
     rows = [Row(file, number, words) for number, words in enumerate(lines, 1) if words]
     # A file with no data at all is read whole, so that its first line gets the complaint.
-    return list(dropwhile(_is_heading, rows)) or rows
+    return list(dropwhile(is_heading, rows)) or rows
+
+
+def _words(line: str) -> list[str]:
+    return _WORD.findall(_COMMENT.sub("", line))
 
 
 def _is_heading(row: Row) -> bool:

@@ -1,6 +1,8 @@
 """Settings for what counts as one site."""
 
-from siteatlas.section import File, Section
+from typing import Annotated
+
+from siteatlas.section import File, Flag, Section
 
 
 class SiteSettings(Section):
@@ -8,5 +10,5 @@ class SiteSettings(Section):
 
     rules: File | None = None
     """A file of lines such as "fold MIRROR SITE", "split HOST DEPTH" and "blacklist SITE"."""
-    blacklist: File | None = None
+    blacklist: Annotated[File | None, Flag("--blacklist", "FILE")] = None
     """A file of sites, one a line, that the graph leaves out, along with the hosts below them."""

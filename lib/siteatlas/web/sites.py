@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ _HOST_NAME = re.compile(r"(?:[a-z0-9_-]+\.)*[a-z0-9][a-z0-9_-]*")
 _IP_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|\[.*\]")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:/|$))")
 _PORT = re.compile(r":\d+$")
+_RULES = ("fold", "split", "blacklist")
 
 
 def site_of(url_or_host: str) -> str | None:
@@ -35,6 +36,10 @@ def domain_of(site: str) -> str:
     if _IP_ADDRESS.fullmatch(host):
         return host
     return _public_suffixes().privatesuffix(host) or host
+
+
+def is_top_level(label: str) -> bool:
+    return _public_suffixes().publicsuffix(label, accept_unknown=False) is not None
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ class SiteRules:
         splits: dict[str, int] = {}
         listed = read_rows(settings.blacklist, storage)
         blacklist = {_blacklisted(row, (row.hosts or row.words)[0]) for row in listed}
-        for row in read_rows(settings.rules, storage):
+        for row in map(_rule_first, read_rows(settings.rules, storage)):
             # Words after a rule are a note, unless they name a host.
             match row.words[0].lower(), row.words[1:]:
                 case "fold", [mirror, site, *_] if row.hosts == [mirror, site]:
@@ -87,6 +92,12 @@ class SiteRules:
         """Whether the blacklist names this site, its host, or a domain above it."""
         host = site.partition("/")[0]
         return not self.blacklist.isdisjoint([site, host, *_parents(host)])
+
+
+def _rule_first(row: Row) -> Row:
+    """A sheet may have its columns the other way round."""
+    is_reversed = row.words[-1].lower() in _RULES and row.words[0].lower() not in _RULES
+    return replace(row, words=row.words[::-1]) if is_reversed else row
 
 
 def _depth(row: Row, word: str) -> int:

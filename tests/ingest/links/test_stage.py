@@ -47,3 +47,16 @@ def test_wikispeedia_keeps_every_title(atlas, shared_data):
     lines = [line for line in file.read_text().splitlines() if line and line[0] != "#"]
     atlas.run("ingest-links", file)
     assert sorted(atlas.values("select src || '\t' || dst from listed_links")) == sorted(lines)
+
+
+def test_a_list_beside_its_older_version_is_read_once(atlas, tmp_path):
+    (tmp_path / "links.tsv.bak").write_text("a.example\tb.example\n")
+    (tmp_path / "links.tsv").write_text("a.example\tb.example\nb.example\tc.example\n")
+    atlas.run("ingest-links", tmp_path)
+    assert atlas.values(LINKS) == [("a.example", "b.example", 1), ("b.example", "c.example", 1)]
+
+
+def test_vertices_whose_names_are_not_reversed_are_refused(atlas, tmp_path):
+    (tmp_path / "vertices.tsv").write_text("0\tmill.org\n1\tbakery.de\n")
+    (tmp_path / "edges.tsv").write_text("0\t1\n")
+    assert "not reversed" in atlas.fail("ingest-links", tmp_path)

@@ -31,6 +31,10 @@ def test_an_archive_adds_only_what_is_new(atlas, tmp_path):
     atlas.run("ingest-warc", tmp_path)
     assert atlas.values(SITES) == ["mill0.example", *sites(6), "mill7.example"]
 
+    (tmp_path / "f snapshot.warc").write_bytes(archive("warc", 4))
+    atlas.run("ingest-warc", tmp_path)
+    assert len(atlas.values(SITES)) == 8
+
     atlas.run("ingest-warc", "--crawl", "june", tmp_path / "a.warc.gz")
     assert atlas.values("select site from pages where crawl = 'june' order by 1") == sites(5)
 
@@ -77,6 +81,8 @@ def test_a_revisit_stands_for_its_original(atlas, tmp_path):
         row("mirror", 0),
         row("named", 1),
     ]
+    atlas.run("forget", "--crawl", "june")
+    assert atlas.values("select distinct crawl from pages") == ["may"]
 
 
 def test_large_archives_are_read_in_stretches(atlas, tmp_path):

@@ -8,7 +8,14 @@ from pyspark.sql import DataFrame
 from siteatlas.errors import UserError
 from siteatlas.ingest.job import IngestJob
 from siteatlas.ingest.links.host_graph import HostGraph, named_edges, sort_out
-from siteatlas.ingest.links.lists import VERTICES, LinkList, graph_of, survey, without_copies
+from siteatlas.ingest.links.lists import (
+    VERTICES,
+    LinkList,
+    graph_of,
+    shorter_versions,
+    survey,
+    without_copies,
+)
 from siteatlas.ingest.links.reading import read_list
 from siteatlas.job import Outputs
 from siteatlas.lake.frames import write_frame
@@ -22,13 +29,21 @@ Staged = dict[str, Files]
 
 def build(job: IngestJob) -> Outputs:
     rules = SiteRules.load(job.settings.sites, job.settings.storage)
-    known = {(account.read_to or 0, account.tail_id or "") for account in job.ledger}
-    look_at = partial(survey, known=known, settings=job.settings.link_lists)
-    link_lists = job.map(look_at, [*job.sources, *_earlier_vertices(job)])
-    alone, graphs = sort_out(without_copies(link_lists))
+    alone, graphs = sort_out(without_copies(_surveyed(job)))
     parts = [_read(job, alone, rules)] if alone else []
     parts += [part for graph in graphs for part in _read_graph(job, graph, rules)]
     return {table: [part[table] for part in parts if table in part] for table in job.stage.writes}
+
+
+def _surveyed(job: IngestJob) -> list[LinkList]:
+    settings = job.settings.link_lists
+    known = {(account.read_to or 0, account.tail_id or "") for account in job.ledger}
+    sources = [*job.sources, *_earlier_vertices(job)]
+    link_lists = job.map(partial(survey, known=known, settings=settings), sources)
+    if not (shorter := shorter_versions(link_lists)):
+        return link_lists
+    again = job.map(lambda source: survey(source, known | shorter[source], settings), list(shorter))
+    return [link_list for link_list in link_lists if link_list.source not in shorter] + again
 
 
 def _earlier_vertices(job: IngestJob) -> list[Source]:

@@ -2,18 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import dropwhile
-
-from w3lib.encoding import html_to_unicode
 
 from siteatlas.errors import UserError
 from siteatlas.ingest.logs.settings import LogSettings
 from siteatlas.places.ip_database import IpDatabase
 from siteatlas.places.ip_networks import Address, Networks, Span, parse_address, parse_span
-from siteatlas.storage.location import Location
 from siteatlas.storage.settings import StorageSettings
-from siteatlas.storage.sources import Source
-from siteatlas.web.rule_files import Row
+from siteatlas.web.rule_files import Row, rows_of
 
 _ASN = re.compile(r"AS(\d+)", re.IGNORECASE)
 _LIKE_AN_ENTRY = re.compile(r"(?i)AS\d+$|\d+\.\d+\.\d+[./]|[\da-f:]*::|(?:[\da-f]+:){4}")
@@ -28,7 +23,8 @@ class Exclusions:
 
     @classmethod
     def load(cls, settings: LogSettings, storage: StorageSettings | None = None) -> "Exclusions":
-        rows = [row for file in settings.exclude_networks for row in _rows(file, storage)]
+        files = settings.exclude_networks
+        rows = [row for file in files for row in rows_of(file, storage, _words, _is_heading)]
         entries = [entry for row in rows for entry in _entries(row)]
         asns = {entry for entry in entries if isinstance(entry, int)} | {*settings.exclude_asns}
         if asns and not settings.asn_database:
@@ -43,13 +39,12 @@ class Exclusions:
         return operators is not None and operators.autonomous_system(address) in self.asns
 
 
-def _rows(file: str, storage: StorageSettings | None) -> list[Row]:
-    """The rows from the first that holds an entry on. Above it are a title or a header."""
-    with Source(Location.of(file, storage)).open() as stream:
-        _, text = html_to_unicode(None, stream.read())
-    lines = (_WORD.findall(_COMMENT.sub("", line)) for line in text.splitlines())
-    rows = [Row(file, number, words) for number, words in enumerate(lines, 1) if words]
-    return list(dropwhile(lambda row: not any(map(_LIKE_AN_ENTRY.match, row.words)), rows)) or rows
+def _words(line: str) -> list[str]:
+    return _WORD.findall(_COMMENT.sub("", line))
+
+
+def _is_heading(row: Row) -> bool:
+    return not any(map(_LIKE_AN_ENTRY.match, row.words))
 
 
 def _entries(row: Row) -> list[Span | int]:

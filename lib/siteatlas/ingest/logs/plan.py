@@ -64,7 +64,8 @@ def plan(
 def is_foreign(survey: Survey) -> bool:
     """Whether it is some other kind of file, which was merely found beside the logs."""
     has_records = bool(survey.extent.marks)
-    return has_records and survey.format is None and not survey.source.named
+    is_log = survey.format is not None or survey.looks_like_requests
+    return has_records and not is_log and not survey.source.named
 
 
 def _require_hosts(stretches: Sequence[Stretch]) -> None:

@@ -22,6 +22,11 @@ _TAIL_BYTES = 64 << 10
 _OPENING_BYTES = 20  # Less than any request line.
 
 _RECORD = re.compile(rb"^(?:\xef\xbb\xbf)?+[ \t]*[^#\s].*\n?", re.MULTILINE)
+_CLIENT_AND_STATUS = re.compile(
+    rb"^(?=.*\b\d{1,3}(?:\.\d{1,3}){3}\b)(?=.*\b(?:GET|POST|HEAD)\b)"
+    rb"(?=.*[ \t|,;][2-5]0\d\b(?![.#]))",
+    re.MULTILINE,
+)
 _QUOTE = re.compile(rb'\\.|(")')
 
 
@@ -44,6 +49,8 @@ class Survey:
     format: str | None
     """That of most requests near its start."""
     names_hosts: bool
+    looks_like_requests: bool
+    """Whether most lines near its start have an address and a status, in whatever format."""
     is_small: bool
     """Whether the survey saw all of it."""
     has_unfinished_line: bool
@@ -78,6 +85,7 @@ class Surveyor:
             is_plain=content.is_plain,
             format=most_used,
             names_hosts=any(host and host_name(host) for host in hosts),
+            looks_like_requests=_looks_like_requests(head),
             is_small=is_small,
             has_unfinished_line=unfinished > 0,
             damage=content.damage,
@@ -118,3 +126,7 @@ class Surveyor:
 
     def _hash(self, text: bytes) -> str:
         return hashlib.blake2b(text, key=self.key, person=b"content", digest_size=8).hexdigest()
+
+
+def _looks_like_requests(head: bytes) -> bool:
+    return 2 * len(_CLIENT_AND_STATUS.findall(head)) > len(_RECORD.findall(head))

@@ -7,16 +7,19 @@ of their hashes (`tail_id`). A sum can be added up from stretches that were read
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from isal.isal_zlib import crc32
 
+from siteatlas.errors import UserError
 from siteatlas.ingest.compressed import CUT
 from siteatlas.ingest.sink import Account
 from siteatlas.ingest.warc.containers import Archive
 from siteatlas.ingest.warc.records import Record
 from siteatlas.ingest.warc.settings import ArchiveSettings
+from siteatlas.storage.location import Location
 from siteatlas.storage.sources import Source
 
 
@@ -50,15 +53,34 @@ def records_read_before(family: Family, settings: ArchiveSettings) -> dict[str, 
     counts = {}
     for source in family.sources:
         hashes, is_cut = _survey(source, settings)
-        own = [(count, hash_id([total])) for count, total in enumerate(accumulate(hashes), 1)]
+        own = _beginnings(hashes)
         # The ledger knows whole archives only, so a cut copy of one has to be taken on trust.
-        if beginnings.issuperset(own) or (is_cut and len(own) < longest):
+        is_early_copy = len(own) < longest and (is_cut or _begins(own, family, source, settings))
+        if beginnings.issuperset(own) or is_early_copy:
             counts[source.url] = len(own)
         else:
             counts[source.url] = max((count for count, _ in archives.intersection(own)), default=0)
         archives.update(own[-1:])
         beginnings.update(own)
     return counts
+
+
+def _beginnings(hashes: list[int]) -> list[tuple[int, str]]:
+    return [(count, hash_id([total])) for count, total in enumerate(accumulate(hashes), 1)]
+
+
+def _begins(
+    own: list[tuple[int, str]], family: Family, source: Source, settings: ArchiveSettings
+) -> bool:
+    """Whether it is the start of an archive that was read before, and that is still there."""
+    for account in family.earlier:
+        earlier = Source(Location.of(account.file, source.location.settings))
+        with suppress(UserError):
+            theirs = _beginnings(_survey(earlier, settings)[0])
+            read = theirs[: account.read_to or 0]
+            if read[-1:] == [(account.read_to, account.tail_id)] and read[: len(own)] == own:
+                return True
+    return False
 
 
 def _survey(source: Source, settings: ArchiveSettings) -> tuple[list[int], bool]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pydantic_core import from_json
 
 from siteatlas.ingest.logs.formats.roles import ROLES, roles_of
-from siteatlas.places.ip_networks import parse_address
+from siteatlas.ingest.masking import mask_ips
 
 Record = dict[str, Any]
 
@@ -66,8 +66,10 @@ def _request(record: Record) -> dict[str, str] | None:
         if fields.get(role, "-") == "-":
             fields[role] = _text(record[key]).strip() or "-"
     # To LTSV and Fluentd, "host" is the client.
-    if "client" not in fields and parse_address(host := str(record.get("host"))):
+    if "client" not in fields and mask_ips(host := str(record.get("host"))) != host:
         fields["client"] = host
+        if fields.get("host") == host:
+            del fields["host"]
     is_request = "status" in fields and not fields.keys().isdisjoint(("request", "path", "url"))
     return fields if is_request else None
 

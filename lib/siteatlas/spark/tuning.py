@@ -1,0 +1,30 @@
+"""Fitting the session to the size of the work in hand."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from pyspark.sql import SparkSession
+
+# Each would add jobs to a query, and an adaptive plan forgets how its result is partitioned.
+FIXED_PLANS = {"spark.sql.adaptive.enabled": "false", "spark.sql.autoBroadcastJoinThreshold": "-1"}
+
+# On small input, shuffling and generating code take far longer than the work itself.
+ONE_TASK = {
+    **FIXED_PLANS,
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.maxSinglePartitionBytes": str(2**63 - 1),
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+}
+
+
+@contextmanager
+def configured(spark: SparkSession, properties: Mapping[str, str]) -> Iterator[None]:
+    before = {key: str(spark.conf.get(key)) for key in properties}
+    try:
+        for key, value in properties.items():
+            spark.conf.set(key, value)
+        yield
+    finally:
+        for key, value in before.items():
+            spark.conf.set(key, value)
