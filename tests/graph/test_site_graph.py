@@ -82,3 +82,10 @@ def test_page_ranks_follow_links_within_a_site_too(crawled):
     graph.add_edge("http://moved.test/", home)
     ranks = dict(crawled.values("SELECT url, pagerank FROM page_ranks"))
     assert l1(ranks, exact_pagerank(graph)) < 1e-4
+
+
+def test_a_fetch_with_a_wat_and_a_wet_record_keeps_its_links(atlas):
+    wat = page("http://alder.test/", ["http://birch.test/"], record_type="metadata")
+    atlas.put("pages", [wat, page("http://alder.test/", record_type="conversion", text="Alder")])
+    atlas.run("graph")
+    assert atlas.values(EDGES) == [("alder.test", "birch.test", 1)]

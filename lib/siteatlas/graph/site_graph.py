@@ -37,7 +37,7 @@ def captured_links(pages: DataFrame, redirects: DataFrame, target: str = "site")
     )
     of_redirects = redirects.select(*CAPTURE_KEY, "site", F.lit(False), F.array(f"target_{target}"))
     captures = pages.unionByName(redirects, allowMissingColumns=True)
-    latest = from_latest(of_pages.union(of_redirects), captures)
+    latest = from_latest(of_pages.union(of_redirects), captures, want="links")
     return latest.select("url", "site", "is_page", F.array_compact("targets").alias("targets"))
 
 

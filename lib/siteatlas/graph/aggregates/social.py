@@ -21,7 +21,9 @@ def social_objects(members: DataFrame, pages: DataFrame) -> DataFrame:
     on_pages = pages.select(
         *CAPTURE_KEY, "site", "mailto_links", *(sign.alias(kind) for kind, sign in signs.items())
     )
-    of_members = from_latest(on_pages, pages).join(members.select("site", "aggregate"), "site")
+    of_members = from_latest(on_pages, pages, want="links").join(
+        members.select("site", "aggregate"), "site"
+    )
     return of_members.groupBy("aggregate").agg(
         F.coalesce(F.sum("mailto_links"), F.lit(0)).alias("mailto_links"),
         *(F.size(F.collect_set(F.when(F.col(kind), F.col("site")))).alias(kind) for kind in signs),

@@ -20,7 +20,7 @@ Matrix: TypeAlias = sparse.csr_array
 
 # Leiden can end in a poor optimum. Where a run is cheap, take the best of several.
 _LEIDEN_TRIALS = 5
-_CHEAP_TIES = 200_000
+_CHEAP_TIES = 50_000
 
 
 def positions(ids: Integers, wanted: pa.ChunkedArray) -> Integers:
