@@ -122,6 +122,7 @@ def test_an_address_gives_its_city(text, city):
         "We deliver to Austin, Dallas, Houston and 40 other cities.",
         "Log In\nAbout us\n5 ways to drive sales in Reading",
         "Our office is a 15 minutes walk from Finchley Road tube station.",
+        "Address: 45 Tarn Place, Isle of Quillan",
         "Order no. 80302 ships in 3 days",
         "Am 14. Mai fuhren 120 Gäste von Bornheim nach Hagen.",
         "Amtsgericht München, HRB 24617",

@@ -19,6 +19,15 @@ TABLE_RECALL = {
     "uk-nszu-pharmacies": 0.90,
     "zh-fever-clinics": 0.80,
 }
+# Model-labelled: the footer or markup of each gives its own address in the town it writes about.
+LOCAL_PUBLISHERS = {
+    "5min.at",
+    "ahlen.de",
+    "chorknaben-ulm.de",
+    "pointofsail-kiel.de",
+    "presse-augsburg.de",
+    "wsvn.com",
+}
 
 
 @pytest.fixture(scope="module")
@@ -109,11 +118,11 @@ def test_news_stories_place_next_to_no_site(measured):
     assert atlas.values("SELECT count(*) FROM site_geo WHERE site LIKE 'news-%'")[0] <= 5
 
 
-def test_an_article_rarely_gives_its_site_the_city_in_its_title(measured):
+def test_only_a_local_publisher_gets_the_city_in_its_headline(measured):
     atlas, _ = measured
-    ((labelled, in_title),) = atlas.values(
-        """SELECT count(*), count(*) FILTER (contains(title, city))
+    labels = atlas.values(
+        """SELECT site_geo.site, contains(title, city)
         FROM site_geo JOIN pages ON url = evidence_url WHERE warc_file LIKE '%/pages-_.warc.gz'"""
     )
-    assert labelled > 20
-    assert in_title <= 0.1 * labelled  # a local paper is where its stories are
+    assert len(labels) > 20
+    assert {site for site, is_in_title in labels if is_in_title} <= LOCAL_PUBLISHERS

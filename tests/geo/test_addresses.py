@@ -88,7 +88,7 @@ def located(new_atlas, tmp_path_factory):
     atlas.put("redirects", REDIRECTS)
     atlas.put("visit_labels", visit_labels())
     atlas.run("addresses", "--model", model)
-    atlas.run("locate")
+    atlas.run("locate", "--set", "spark.small_input_rows=0")
     return atlas
 
 

@@ -31,11 +31,13 @@ WEIGHTS = {
     "other phone, no city": -8.0,
     "other phone country": -2.0,
     "other language": -5.0,
+    "runs on": -3.0,
     "other size": -3.0,
     "lesser country": -0.7,
 }
 LOCAL_KM = 20
 NEAR_KM = 80
+_NEXT_WORD = re.compile(r" [^\W\d]+ ")
 _SMALLEST_CITY = 3_000
 _LARGEST_VILLAGE = 50_000
 
@@ -61,6 +63,8 @@ def clues(town: Entry, address: Tagged, around: Surroundings) -> set[str]:
     is_too_small = address.has("city", "city") and town.population < _SMALLEST_CITY
     if is_too_small or (address.has("village", "city") and town.population > _LARGEST_VILLAGE):
         found.add("other size")
+    if address.tokens[-1][1] == "city" and _NEXT_WORD.match(address.text, address.end):
+        found.add("runs on")  # the town may be the start of another name: "Isle of Dogs"
     if town.country == around.domain_country:
         found.add("domain")
     if around.point and kilometres(town, around.point) <= LOCAL_KM:

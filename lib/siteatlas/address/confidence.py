@@ -1,7 +1,6 @@
 """Placing a tagged address, and weighing whether it is an address at all."""
 
 import math
-import re
 from collections.abc import Iterator
 
 from siteatlas.address.clues import Surroundings, phone_clues
@@ -32,10 +31,9 @@ WEIGHTS = {
     "geo tag": 1.5,
     "other phone": -0.5,
     "other postcode": -0.5,
-    "runs on": -2.5,
+    "runs on": -1.5,
     "unconfirmed abroad": -3.0,
 }
-_NEXT_WORD = re.compile(r" [^\W\d]+ ")
 _BASE = -3.8
 _PER_SCORE = 0.3
 _MAX_SCORE = 10.0
@@ -84,8 +82,6 @@ def _form(address: Tagged) -> Iterator[str]:
         yield "building"
     if address.has("city", "city") or address.has("village", "city") or _ends_in_city_word(address):
         yield "city word"
-    if address.tokens[-1][1] == "city" and _NEXT_WORD.match(address.text, address.end):
-        yield "runs on"  # the town is the start of another name: "Isle of Dogs", "Finchley Road"
 
 
 def _ends_in_city_word(address: Tagged) -> bool:
