@@ -2,7 +2,7 @@ import pytest
 
 from siteatlas.config import load_settings
 from siteatlas.errors import UserError
-from siteatlas.graph.aggregates.detection import portal_limit
+from siteatlas.graph.aggregates.detection import detect, portal_limit
 from siteatlas.graph.aggregates.filters import filtered
 from siteatlas.graph.model import Graph
 from tests.graph.graphs import job_in
@@ -45,6 +45,23 @@ def test_regions_and_the_blacklist_narrow_the_graph(kept, tmp_path):
 def test_a_region_without_sites_is_named(kept):
     with pytest.raises(UserError, match="No site is placed in Atlantis"):
         kept({"aggregates.regions": ["FR", "Atlantis"]})
+
+
+def test_a_keyword_that_no_site_has_is_named(kept):
+    with pytest.raises(UserError, match="No site's pages have zeppelin"):
+        kept({"aggregates.keywords": ["zeppelin"]})
+
+
+def test_an_uncrawled_site_that_many_link_to_is_a_portal(spark, atlas, tmp_path):
+    sites = [f"s{number}.test" for number in range(25)]
+    pairs = [(site, hub) for site in sites for hub in ("social.test", "guide.test")]
+    pairs.append(("guide.test", sites[0]))
+    atlas.put("site_edges", [{"src": src, "dst": dst, "links": 1} for src, dst in pairs])
+    atlas.put("site_nodes", [{"site": site} for site in [*sites, "social.test", "guide.test"]])
+    job = job_in(spark, tmp_path / "scratch", load_settings(), atlas.lake)
+    graph = filtered(job, Graph.named(job.table("site_nodes"), job.table("site_edges")), None)
+    portals = graph.nodes.where(detect(job, graph).is_portal)
+    assert [row.site for row in portals.collect()] == ["social.test"]
 
 
 def test_the_portal_limit_grows_with_the_graph():

@@ -114,7 +114,7 @@ def test_a_run_that_loses_a_worker_gives_the_rows_of_a_local_one(
         wait_for(lambda: has_unfinished_task(log.read_text(), number), log, seconds=100)
         processes.kill(cluster.workers[0])
         assert driver.wait(timeout=1200) == 0, log.read_text()[-5000:]
-    assert "ExecutorLostFailure" in log.read_text()
+    assert re.search(r"Starting task \d+\.1 ", log.read_text()), "no task had to be repeated"
     assert atlas.contents() == sample_atlas.contents()
     assert atlas.litter() == []
     for worker in ("worker-0", "worker-1"):

@@ -78,7 +78,8 @@ class AggregateSettings(EngineSettings):
     """Leave out sites with fewer edges than this, in and out together."""
     max_degree: Annotated[PositiveInt | None, Flag("--max-degree", "N")] = None
     """Set aside as portals the sites with more edges than this. By default, three times the
-    square root of all sites' degrees together, and at least 50."""
+    square root of all sites' degrees together, and at least 50. It is lower for a site
+    with no link out."""
     keywords: Annotated[tuple[str, ...], Flag("--keyword", "WORD")] = ()
     """Keep only the sites whose pages hold every such word."""
     regions: Annotated[tuple[str, ...], Flag("--region", "PLACE")] = ()

@@ -46,6 +46,10 @@ def analyser_for(language: str | None) -> Analyser:
     )
 
 
+def is_chinese(word: str) -> bool:
+    return re.fullmatch(f"[{_HAN}]+", word) is not None
+
+
 def _split(text: str) -> Iterator[str]:
     for chinese, word in _RUN.findall(text):
         if chinese:

@@ -8,7 +8,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from siteatlas.captures import CAPTURE_KEY, from_latest
-from siteatlas.text.analyser import analyser_for
+from siteatlas.text.analyser import analyser_for, is_chinese
 
 _CHARACTERS_A_PAGE = 20_000
 _WORDS_A_PAGE = 100
@@ -74,7 +74,12 @@ def sites_that_mention(pages: DataFrame, keywords: Sequence[str]) -> DataFrame:
         analyser = analyser_for(language)
         present = set(analyser.terms(text))
         wanted = {keyword: set(analyser.terms(keyword)) for keyword in keywords}
-        return [keyword for keyword, terms in wanted.items() if terms and terms <= present]
+        return [
+            keyword
+            for keyword, terms in wanted.items()
+            # A Chinese word is often part of a longer one: 大学 of 北京大学.
+            if (terms and terms <= present) or (is_chinese(keyword) and keyword in text)
+        ]
 
     text = F.concat_ws("\n", "title", "text")
     found = F.udf(on_page, "array<string>", useArrow=True)(text, "language")

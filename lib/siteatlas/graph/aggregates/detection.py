@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from siteatlas.graph.engines.choice import engine_for
@@ -12,12 +12,13 @@ from siteatlas.job import Job
 
 # Above the square root of all degrees, two sites would be expected to link by chance alone.
 _PORTAL_FACTOR = 3
+_LEAST_DEAD_END_LIMIT = 20
 _LEAST_PORTAL_LIMIT = 50
 
 
 class Detection(NamedTuple):
-    portal_limit: int
-    """The greatest degree of a site that is no portal."""
+    is_portal: Column
+    """Of a node of the whole graph."""
     graph: Graph
     """Without the portals."""
     members: DataFrame
@@ -27,11 +28,11 @@ class Detection(NamedTuple):
 def detect(job: Job, graph: Graph) -> Detection:
     """In a graph whose nodes have `degree`."""
     settings = job.settings.aggregates
-    limit = settings.max_degree or portal_limit(graph.edge_count)
-    portals = graph.nodes.where(F.col("degree") > limit).select("id")
+    is_portal = _is_portal(job, graph)
+    portals = graph.nodes.where(is_portal).select("id")
     edges = graph.edges.join(portals.toDF("src"), "src", "anti")
     edges = edges.join(portals.toDF("dst"), "dst", "anti").select(graph.edges.columns)
-    rest = Graph(graph.nodes.where(F.col("degree") <= limit), job.checkpoint(edges))
+    rest = Graph(graph.nodes.where(~is_portal), job.checkpoint(edges))
     found = engine_for(job, rest, settings).communities(settings.resolution, settings.seed)
     together = Window.partitionBy("community")
     members = (
@@ -39,7 +40,19 @@ def detect(job: Job, graph: Graph) -> Detection:
         .withColumns({"group": F.min("site").over(together), "size": F.count("*").over(together)})
         .where(F.col("size") >= settings.min_sites)
     )
-    return Detection(limit, rest, job.checkpoint(members.drop("community", "size")))
+    return Detection(is_portal, rest, job.checkpoint(members.drop("community", "size")))
+
+
+def _is_portal(job: Job, graph: Graph) -> Column:
+    if chosen := job.settings.aggregates.max_degree:
+        limit = dead_end_limit = chosen
+    else:
+        # A social network is seldom crawled, so in a small crawl its degree stays modest.
+        linking = graph.nodes.where("links_out").count()
+        limit = portal_limit(graph.edge_count)
+        dead_end_limit = min(limit, max(_LEAST_DEAD_END_LIMIT, linking // 10))
+    job.note("portals", f"over {limit:,} edges, or {dead_end_limit:,} and no link out")
+    return F.col("degree") > F.when(F.col("links_out"), limit).otherwise(dead_end_limit)
 
 
 def portal_limit(edge_count: int) -> int:

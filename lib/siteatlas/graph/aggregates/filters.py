@@ -14,12 +14,14 @@ from siteatlas.web.sites import SiteRules
 
 
 def filtered(job: Job, graph: Graph, pages: DataFrame) -> Graph:
-    """Its nodes also get `degree`, counted after the filters on sites and links."""
+    """Its nodes also get `degree` and `links_out`, counted after the filters on sites and links."""
     settings = job.settings.aggregates
     sites = _wanted_sites(job, graph.nodes, pages)
     heavy = Graph(graph.nodes, graph.edges.where(F.col("links") >= settings.min_links))
     kept = heavy if sites is graph.nodes else _stored(job, heavy, sites)
-    degrees = kept.degrees().selectExpr("id", "in_degree + out_degree AS degree")
+    degrees = kept.degrees().selectExpr(
+        "id", "in_degree + out_degree AS degree", "out_degree > 0 AS links_out"
+    )
     nodes = job.checkpoint(kept.nodes.join(degrees, "id"))
     if settings.min_degree:
         return _stored(job, kept, nodes.where(F.col("degree") >= settings.min_degree))
@@ -36,7 +38,10 @@ def _wanted_sites(job: Job, nodes: DataFrame, pages: DataFrame) -> DataFrame:
         nodes = nodes.join(sites_in(job.table("site_geo"), settings.regions), "site", "semi")
     if settings.keywords:
         job.lake.require_one_of(["pages"])
-        nodes = nodes.join(sites_that_mention(pages, settings.keywords), "site", "semi")
+        mentioning = job.checkpoint(sites_that_mention(pages, settings.keywords))
+        if mentioning.isEmpty():
+            raise UserError(f"No site's pages have {' and '.join(settings.keywords)}.")
+        nodes = nodes.join(mentioning, "site", "semi")
     return nodes
 
 

@@ -22,12 +22,11 @@ def build(job: Job) -> Outputs:
     graph = filtered(job, whole, job.table("pages"))
     sites = topology(job, graph)
     found = detect(job, graph)
-    job.note("portals", f"sites with more than {found.portal_limit:,} edges")
     members, edges = _examined(job, found, _with_ids(job, found.members))
     aggregates, links = _described(job, members, job.checkpoint(measures.links_between(edges)))
     sites = sites.join(members.drop("site", "pages"), "id", "left").fillna({"is_frontier": False})
     return {
-        "site_topology": sites.withColumn("is_portal", F.col("degree") > found.portal_limit),
+        "site_topology": sites.withColumn("is_portal", found.is_portal),
         "aggregates": _padded(aggregates, "aggregates"),
         "aggregate_links": _padded(links, "aggregate_links"),
     }

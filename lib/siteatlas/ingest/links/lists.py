@@ -76,7 +76,8 @@ def survey(source: Source, known: Collection[Content], settings: LinkListSetting
 def _require_reversed_names(block: str, source: Source) -> None:
     names = [name.split(".") for name in _VERTEX_NAME.findall(block)]
     forwards, backwards = (sum(is_top_level(name[end]) for name in names) for end in (-1, 0))
-    if forwards > max(backwards, len(names) / 2):
+    # A few can end that way by chance, as com.example.shop does.
+    if forwards > max(backwards, len(names) / 2, 1):
         raise UserError(
             f"{source.url} is named like the vertices of a host graph, but its names are not "
             "reversed (com.example); give a list of source and target instead."
