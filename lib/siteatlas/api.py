@@ -23,4 +23,4 @@ def tag_page(html: bytes | str, url: str) -> list[Address]:
         page = parse_page(html.encode(errors="replace"), url, "text/html; charset=utf-8")
     else:
         page = parse_page(html, url)
-    return Reader().read(page, url, kind_by_content(page, kind_by_name(url, page.title)))
+    return Reader().read(page, url, kind_by_content(page, url, kind_by_name(url, page.title)))

@@ -154,3 +154,80 @@ def test_geo_tags_alone_place_a_home_page_but_not_a_story():
     tags = '<meta name="geo.placename" content="Kiel"><meta name="ICBM" content="54.32, 10.13">'
     assert roles(tags) == [("Kiel", "office")]
     assert roles(tags, STORY) == []
+
+
+@pytest.mark.parametrize("position", ["51.165691;10.451526", "37.09024;-95.712891"])
+def test_the_middle_of_a_country_is_no_place(position):
+    assert roles(f'<meta name="geo.position" content="{position}">') == []
+
+
+@pytest.mark.parametrize(
+    "credit",
+    [
+        "Hébergement<br>Nuagerie<br>Siège social :",
+        "Site réalisé par Pixelis<br>Siège social :",
+        "Hébergeur<br>Nuagerie<br>SAS<br>RCS<br>TVA<br>Capital<br>Siège social :",
+        "Kammer: Zwirbelkammer Nord<br>Sitz:",
+        "Newsletter: Betreiber ist die Postwerk GmbH,",
+    ],
+)
+def test_the_seat_of_a_third_party_is_not_the_sites(credit):
+    found = roles(f"<p>{BOULDER}</p><p>{credit} 8 rue Plumerault, 75008 Paris</p>", CONTACT)
+    assert [city for city, _ in found] == ["Boulder", "Paris"]
+    assert found[0][1] == "office"
+    assert found[1][1] != "seat"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Quillan Valley Credit Union",
+        "All major credit cards accepted",
+        "Hosting a party? Call us.",
+        "Nordlicht Hosting GmbH",
+        "Hosting: Rackwerk<br>Angaben gemäß § 5 TMG",
+        "Eintritt frei",
+        "Billetterie : sur place",
+        "Venue hire",
+        "Proudly powered by Pressmill",
+        "商家入驻",
+    ],
+)
+def test_an_ordinary_word_does_not_disown_an_address(line):
+    ((_, role),) = roles(f"<p>{line}</p><p>{BOULDER}</p>", CONTACT)
+    assert role in ("office", "seat")
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        json_ld({"@type": "Plumber", "review": [{"@type": "Review"}]}),
+        '<meta property="og:type" content="article"><meta name="date" content="2020-01-01">',
+    ],
+)
+def test_a_home_page_with_reviews_or_a_date_is_no_article(head):
+    assert roles(f"{head}<p>{BOULDER}</p>") == [("Boulder", "office")]
+
+
+def test_a_firms_profile_does_not_place_the_directory():
+    profile = "https://zephyr.example/firms/loom"
+    firm = json_ld({"@type": "LocalBusiness", "url": profile, "address": AUSTIN})
+    assert roles(firm, profile) == [("Austin", "mention")]
+    assert roles(f"<p>{AUSTIN}</p>", f"{profile}/contact") == [("Austin", "mention")]
+
+
+def test_a_headline_that_starts_with_about_makes_no_contact_page():
+    story = f"Fire crews were called to {AUSTIN} on Monday, and found the roof alight."
+    html = f"<title>About 200 flee fire | Zephyr</title><p>{story}</p>"
+    assert roles(html, STORY) == [("Austin", "mention")]
+
+
+def test_a_chinese_headline_on_a_short_page_is_a_mention():
+    assert roles("<h1>顺德区大良街道代表一行到栖梧街开展调研工作</h1>", STORY) == [
+        ("Foshan", "mention")
+    ]
+
+
+def test_a_branch_heading_ends_the_reach_of_head_office():
+    html = f"<p>Send invoices to head office.</p><p>Austin branch</p><p>{AUSTIN}</p>"
+    assert roles(html, CONTACT) == [("Austin", "office")]

@@ -32,6 +32,7 @@ _MAX_FIELD = 300
 _POSITION = re.compile(r"\s*(-?\d{1,2}\.\d+)\s*[;, ]\s*(-?\d{1,3}\.\d+)\s*")
 _NAME_AND_POSITION = 0.9
 _POSITION_ALONE = 0.7
+_SMALLEST_UNNAMED_TOWN = 15_000
 
 
 class Marked(NamedTuple):
@@ -112,12 +113,14 @@ def address_of_point(point: Point, meta: Mapping[str, str]) -> Address | None:
         if entry.kind >= Kind.CITY and kilometres(entry, point) <= SAME_NAME_KM
     ]
     towns = named or gazetteer.towns_near(point, SAME_SPOT_KM)
-    if not towns:
+    town = min(towns, key=lambda town: kilometres(town, point), default=None)
+    # Generators of these tags put a site of no fixed place in the middle of its country.
+    if town is None or (not named and town.population < _SMALLEST_UNNAMED_TOWN):
         return None
     return Address(
         quote=f"{name} ({point.latitude}, {point.longitude})".strip(),
         parts=(("city", name),) if named else (),
-        place=gazetteer.place(min(towns, key=lambda town: kilometres(town, point))),
+        place=gazetteer.place(town),
         role=Role.OFFICE,
         confidence=_NAME_AND_POSITION if named else _POSITION_ALONE,
         evidence=("geo tag",),

@@ -33,7 +33,7 @@ class Context:
     def role(self, page: PageKind, follows_own_address: bool) -> Role:
         if cue("placeholder").search(plain(self.text[self.start : self.end])):
             return Role.PLACEHOLDER
-        if self._is_outsider or self._is_introduced_as("credit"):
+        if self._is_credit(follows_own_address):
             return Role.CREDIT
         if self._is_introduced_as("event"):
             return Role.EVENT
@@ -43,7 +43,9 @@ class Context:
             return Role.MENTION
         if page is PageKind.ARTICLE and not self._is_in_footer:
             return Role.MENTION
-        if page is PageKind.OTHER and len(self.text) > _SHORT_PAGE and not self._is_in_footer:
+        # A short page may be a visiting card, unless the words run on as in a Chinese headline.
+        is_card = len(self.text) <= _SHORT_PAGE and not self._after[:1].isalpha()
+        if page is PageKind.OTHER and not is_card and not self._is_in_footer:
             return Role.MENTION
         return Role.SEAT if self._is_seat else Role.OFFICE
 
@@ -65,12 +67,17 @@ class Context:
     def _is_seat(self) -> bool:
         rest_of_line = plain(self._after.partition("\n")[0][:25])
         is_marked_after = rest_of_line.lstrip().startswith("(") and cue("seat").search(rest_of_line)
-        return bool(cue("seat").search(self._lines(5)) or is_marked_after)
+        since = _after_last("seat", self._lines(5))
+        return bool(is_marked_after or (since is not None and not cue("branch").search(since)))
 
-    @property
-    def _is_outsider(self) -> bool:
-        since = _after_last("outsider", self._lines(5) + plain(self.text[self.start : self.end]))
-        return since is not None and not cue("own").search(since)
+    def _is_credit(self, follows_own_address: bool) -> bool:
+        """Once the site has given its address, even a seat after a credit is that firm's."""
+        before = self._before if follows_own_address else self._lines(5)
+        quote = plain(self.text[self.start : self.end])
+        names = ("outsider", "credit") if follows_own_address else ("outsider",)
+        rests = (_after_last(name, before + quote) for name in names)
+        is_unclaimed = any(rest is not None and not cue("own").search(rest) for rest in rests)
+        return is_unclaimed or self._is_introduced_as("credit")
 
     def _is_introduced_as(self, name: str) -> bool:
         lines = self._lines(3)

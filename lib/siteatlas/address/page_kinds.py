@@ -15,7 +15,7 @@ MAX_ANCHOR = 30
 """A longer link text that says "about" or "contact" is a headline."""
 
 _TITLE_BREAK = "|:·•»>_–—-"
-_ARTICLE_TYPE = re.compile(r'"@type"\W+(NewsArticle|ReportageNewsArticle|Review)"')
+_ARTICLE_TYPE = re.compile(r'"@type"\W+(NewsArticle|ReportageNewsArticle)"')
 
 
 @cache
@@ -25,14 +25,17 @@ def contact_anchor() -> str:
 
 def contact_title() -> str:
     """One section of the title starts with the word, and says little else."""
-    return (
-        rf"(^|[{_TITLE_BREAK}])\s*{contact_anchor()}[^{_TITLE_BREAK}]{{0,25}}($|[{_TITLE_BREAK}])"
-    )
+    word = rf"[^\s\d{_TITLE_BREAK}]"
+    rest = rf"{word}{{0,12}}(\s+{word}+){{0,2}}\s*"
+    return rf"(^|[{_TITLE_BREAK}])\s*{contact_anchor()}{rest}($|[{_TITLE_BREAK}])"
 
 
 def contact_path() -> str:
-    """The last name in the path is the word. Its hyphens and underscores are read as spaces."""
-    return rf"[/=]{contact_anchor()}(\.\w+|/index\.\w+)?/?$"
+    """The word ends a short path, whose hyphens and underscores are read as spaces.
+
+    Deeper down, as in /firms/zephyr/contact, they are the contacts of someone else.
+    """
+    return rf"^(/[a-z]{{2}}( [a-z]{{2}})?)?(/[^/]*)?[/=]{contact_anchor()}(\.\w+|/index\.\w+)?/?$"
 
 
 def kind_by_name(url: str, title: str | None) -> PageKind:
@@ -46,8 +49,11 @@ def kind_by_name(url: str, title: str | None) -> PageKind:
     return PageKind.HOME if re.search(HOME_PATH, path) else PageKind.OTHER
 
 
-def kind_by_content(page: Page, kind: PageKind) -> PageKind:
-    """Blog software marks even contact pages as articles, so those keep their kind."""
+def kind_by_content(page: Page, url: str, kind: PageKind) -> PageKind:
+    """Tell a page about something else. Blog software dates even home pages as articles."""
     is_dated_article = page.meta.get("og:type") == "article" and page.published_at
-    is_article = is_dated_article or any(map(_ARTICLE_TYPE.search, page.json_ld + page.microdata))
-    return PageKind.ARTICLE if is_article and kind is not PageKind.CONTACT else kind
+    is_deep = urlsplit(url).path.strip("/").count("/") >= 2
+    if kind is PageKind.OTHER and (is_dated_article or is_deep):
+        return PageKind.ARTICLE
+    is_news = any(map(_ARTICLE_TYPE.search, page.json_ld + page.microdata))
+    return PageKind.ARTICLE if is_news and kind is not PageKind.CONTACT else kind

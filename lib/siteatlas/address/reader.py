@@ -13,6 +13,7 @@ from siteatlas.address.found import OWN_ROLES, Address, PageKind, Role
 from siteatlas.address.language import cue, language_codes, load_language
 from siteatlas.address.model import Model, shipped_model
 from siteatlas.address.ownership import Context, plain
+from siteatlas.address.page_kinds import kind_by_name
 from siteatlas.address.tagger import Tagged, tag
 from siteatlas.address.words import SEPARATORS
 from siteatlas.places.names import word_key
@@ -98,7 +99,7 @@ class Reader:
         )
         for item in items:
             near = replace(around, phones=(item.phone,)) if item.phone else around
-            is_own = is_about_owner or item.is_publisher or site_of(item.url) == site
+            is_own = is_about_owner or item.is_publisher or _is_home_of(item.url, site)
             role = Role.MENTION if item.role is Role.OFFICE and not is_own else item.role
             if isinstance(item.address, str):
                 spans = self._spans(item.address, page.language, near, "schema.org")
@@ -108,6 +109,11 @@ class Reader:
             if address:
                 is_placeholder = cue("placeholder").search(plain(address.quote))
                 yield replace(address, role=Role.PLACEHOLDER if is_placeholder else role)
+
+
+def _is_home_of(url: str, site: str) -> bool:
+    """A directory gives each firm a URL on its own site, but not its home page."""
+    return site_of(url) == site and kind_by_name(url, None) is PageKind.HOME
 
 
 def _without_overlaps(spans: list[_Span], length: int) -> list[_Span]:

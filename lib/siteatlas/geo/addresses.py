@@ -62,7 +62,7 @@ def _read_batches(
 
 def _address_rows(reader: Reader, row: dict[str, Any]) -> Iterator[dict[str, Any]]:
     page = Page(**{name: row[name] for name in _PAGE_FIELDS if row[name] is not None})
-    kind = kind_by_content(page, PageKind(row["kind"]))
+    kind = kind_by_content(page, row["url"], PageKind(row["kind"]))
     for position, address in enumerate(reader.read(page, row["url"], kind)):
         yield {
             **asdict(address),
