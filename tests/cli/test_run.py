@@ -106,6 +106,6 @@ def test_real_crawls_and_logs_fill_every_table(atlas, shared_data):
     stages = [stage for stage in pipeline.plan() if stage.name != "ingest-links"]
     rows = {table: manifest.rows for table, manifest in atlas.lake.manifests().items()}
     assert all(rows[stage.writes[0]] for stage in stages)
-    assert rows["hits"] + rows["rejects"] == 10_000
+    assert rows["hits"] == 10_000
     assert rows["site_geo"] > 100
     assert atlas.values("SELECT sum(pagerank) FROM site_ranks") == [pytest.approx(1)]
