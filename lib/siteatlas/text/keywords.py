@@ -29,7 +29,7 @@ def frequent_words(title: str | None, text: str | None, language: str | None) ->
     words = analyser.words(title or "") * _TITLE_WEIGHT + analyser.words(text or "")
     counts = Counter(word for word in words if len(word) in _WORD_LENGTHS and word.isalpha())
     frequent = dict(counts.most_common(_WORDS_A_PAGE))
-    return list(map(WordCount, analyser.stems(list(frequent)), frequent, frequent.values()))
+    return list(map(WordCount, map(analyser.stem, frequent), frequent, frequent.values()))
 
 
 def site_terms(pages: DataFrame) -> DataFrame:
