@@ -9,7 +9,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ValidationError
 from pydantic_core import ErrorDetails
 
+from siteatlas.crawl.settings import CrawlerSettings
 from siteatlas.errors import UserError
+from siteatlas.focus.settings import FrontierSettings
 from siteatlas.geo.settings import AddressSettings, LocateSettings
 from siteatlas.geo.visits.settings import VisitSettings
 from siteatlas.graph.settings import (
@@ -23,8 +25,12 @@ from siteatlas.ingest.links.settings import LinkListSettings
 from siteatlas.ingest.logs.settings import LogSettings
 from siteatlas.ingest.settings import IngestSettings
 from siteatlas.ingest.warc.settings import ArchiveSettings
+from siteatlas.ontology.settings import FocusSettings
+from siteatlas.search.settings import IndexSettings, SearchSettings
 from siteatlas.section import CrawlName, File, Flag, Section
 from siteatlas.storage.settings import StorageSettings
+from siteatlas.text.settings import ContentSettings, KeywordSettings, TextSettings
+from siteatlas.topics.settings import TopicSettings
 from siteatlas.web.settings import SiteSettings
 
 
@@ -82,6 +88,15 @@ class Settings(Section):
     regions: RegionSettings = RegionSettings()
     aggregates: AggregateSettings = AggregateSettings()
     changes: ChangeSettings = ChangeSettings()
+    text: TextSettings = TextSettings()
+    content: ContentSettings = ContentSettings()
+    keywords: KeywordSettings = KeywordSettings()
+    topics: TopicSettings = TopicSettings()
+    index: IndexSettings = IndexSettings()
+    search: SearchSettings = SearchSettings()
+    focus: FocusSettings = FocusSettings()
+    crawler: CrawlerSettings = CrawlerSettings()
+    frontier: FrontierSettings = FrontierSettings()
 
     def section(self, name: str) -> Section:
         section: Section = getattr(self, name)

@@ -48,16 +48,24 @@ class Runner:
         """Run each stage that has input. `sources` is keyed by the name of an ingest stage."""
         for stage in stages:
             if stage.name in sources or (not stage.source and self.has_input(stage)):
-                yield self.run(stage, sources.get(stage.name, ()))
+                yield self.run(stage, sources.get(stage.name, ()), optional=True)
 
-    def run(self, stage: Stage, sources: Sequence[Source] = ()) -> RunRecord:
+    def run(
+        self, stage: Stage, sources: Sequence[Source] = (), optional: bool = False
+    ) -> RunRecord:
+        """An optional stage is skipped, and does not fail, if its settings lack something."""
+        lack = next(filter(None, (self.settings.section(s).lacks() for s in stage.settings)), None)
+        if lack and not optional:
+            raise UserError(f"{stage.name} cannot run, as {lack}.")
         for tables in stage.requirements:
             self.lake.require_one_of(tables)
         with publishing(self.lake, stage.name) as publisher:
             record = RunRecord(stage.name, publisher.run, settings_json(stage, self.settings))
             try:
                 with in_plain_words():
-                    if stage.source:
+                    if lack:
+                        record.status, record.error = "skipped", lack
+                    elif stage.source:
                         self._ingest(stage, sources, publisher, record)
                     else:
                         self._derive(stage, publisher, record)

@@ -54,3 +54,7 @@ class Section(BaseModel):
     def packages(self) -> tuple[str, ...]:
         """The Maven packages that Spark must load to honour these settings."""
         return ()
+
+    def lacks(self) -> str | None:
+        """Why its stages cannot run yet, as a clause: "no model is set (--model)"."""
+        return None

@@ -19,12 +19,16 @@ COMMANDS = {
     **{name: ("stage", stage.summary) for name, stage in STAGES.items()},
     "sql": ("sql", "Query the lake with DuckDB."),
     "explain": ("explain", "Show the evidence behind a site's label."),
+    "search": ("search", "Search the pages, near a place if you name one."),
+    "serve": ("serve", "Explore the lake in a browser."),
+    "crawl": ("crawl", "Crawl the web from seeds, towards a topic, into WARC files."),
     "status": ("status", "Show the lake's tables, inputs and last runs."),
     "audit": ("audit", "Draw labels to check by eye, or score a checked sheet."),
     "export": ("export", "Write labels as CSV or GeoJSON, or the graph as GEXF or GraphML."),
     "schema": ("schema", "Print table definitions for Spark SQL, Trino or Athena."),
     "forget": ("forget", "Drop a crawl, a site or old days from the lake."),
     "train-addresses": ("train_addresses", "Train an address model for a language."),
+    "train-topics": ("train_topics", "Train a topic model on labelled text or pages."),
 }
 
 

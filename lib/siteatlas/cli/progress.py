@@ -43,6 +43,8 @@ def show_progress(stage: Stage, spark: SparkSession) -> Iterator[None]:
 def print_summary(record: RunRecord) -> None:
     if record.status == "unchanged":
         outcome = "skipped, as its input is unchanged"
+    elif record.status == "skipped":
+        outcome = f"skipped, as {record.error}"
     else:
         counts = ", ".join(f"{rows:,} {table}" for table, rows in record.rows.items())
         outcome = f"{counts} in {record.seconds:.1f} s"

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
     runner = make_runner(args, settings, [stage])
     if args.missing_ok and not runner.has_input(stage):
         return
-    print_summary(runner.run(stage, sources))
+    print_summary(runner.run(stage, sources, optional=args.missing_ok))
 
 
 def add_run_flags(parser: argparse.ArgumentParser, sections: Sequence[str]) -> None:

@@ -21,7 +21,7 @@ class RunRecord:
     settings: str
     started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     seconds: float = 0.0
-    status: Literal["done", "unchanged", "failed"] = "done"
+    status: Literal["done", "unchanged", "skipped", "failed"] = "done"
     error: str | None = None
     rows: dict[str, int] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)

@@ -2,7 +2,18 @@
 
 import pyarrow as pa
 
-from siteatlas.lake.schema import BOOLEAN, COUNT, CRAWL, DOMAIN, SITE, TEXT, TIME, Column, Table
+from siteatlas.lake.schema import (
+    BOOLEAN,
+    COUNT,
+    CRAWL,
+    DOMAIN,
+    NUMBER,
+    SITE,
+    TEXT,
+    TIME,
+    Column,
+    Table,
+)
 
 LINK = pa.struct([("url", TEXT), ("site", TEXT), ("anchor", TEXT), ("nofollow", BOOLEAN)])
 
@@ -39,6 +50,10 @@ PAGES = Table(
         Column("tel_links", pa.list_(TEXT), "The numbers of tel: links."),
         Column("mailto_links", COUNT, "How many mailto: links it has."),
         Column("feeds", pa.list_(TEXT), "URLs of the RSS and Atom feeds that it announces."),
+        Column("parent_url", TEXT, "The page whose link led to it, if siteatlas crawled it."),
+        Column("crawl_depth", COUNT, "How many links that crawl followed from a seed."),
+        Column("crawl_score", NUMBER, "Its relevance to that crawl's topic."),
+        Column("is_relevant", BOOLEAN, "Whether that crawl counted it as a target page."),
     ],
     partition="crawl",
 )

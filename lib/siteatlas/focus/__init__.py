@@ -1,0 +1,1 @@
+"""Stages that steer a crawl from the lake."""

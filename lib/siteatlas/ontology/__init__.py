@@ -1,0 +1,1 @@
+"""How relevant a page is to a topic or an ontology."""

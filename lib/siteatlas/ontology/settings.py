@@ -1,0 +1,7 @@
+"""Settings."""
+
+from siteatlas.section import Section
+
+
+class FocusSettings(Section):
+    """Draft."""

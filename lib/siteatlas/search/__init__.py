@@ -1,0 +1,1 @@
+"""The search index, and queries on it."""
