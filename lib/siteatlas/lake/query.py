@@ -1,7 +1,7 @@
 """SQL over a lake, through DuckDB: one view a table, and no JVM."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import duckdb
@@ -15,15 +15,18 @@ from siteatlas.lake.tables import TABLES
 _NO_SUCH_TABLE = re.compile(r"Table with name \"?(\w+)\"? does not exist")
 _BATCH_ROWS = 10_000
 
+Parameters = Sequence[Any] | Mapping[str, Any]
+
 
 class Database:
-    """The tables as they were published when it was opened."""
+    """The tables as they were published when it was opened. One thread may use it at a time."""
 
-    def __init__(self, lake: Lake) -> None:
+    def __init__(self, lake: Lake, **options: str) -> None:
+        """`options` are DuckDB's own, such as memory_limit."""
         self.lake = lake
         self.manifests = lake.manifests()
         # Nothing is downloaded at run time: remote files are read through fsspec.
-        self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+        self._connection = duckdb.connect(config={"autoinstall_known_extensions": False, **options})
         self._connection.execute("SET TimeZone = 'UTC'")
         if lake.root.kind != "file":
             self._connection.register_filesystem(lake.root.fs)
@@ -32,11 +35,11 @@ class Database:
     def has(self, table: str) -> bool:
         return table in self.manifests
 
-    def stream(self, sql: str, parameters: Sequence[Any] = ()) -> pa.RecordBatchReader:
+    def stream(self, sql: str, parameters: Parameters = ()) -> pa.RecordBatchReader:
         """Run a query. Values from a user belong in `parameters`."""
         try:
             self._create_views(re.findall(r"\w+", sql.lower()))
-            return _reader(self._connection.sql(sql, params=list(parameters)))
+            return _reader(self._connection.sql(sql, params=_bound(sql, parameters)))
         except duckdb.Error as error:
             missing = _NO_SUCH_TABLE.search(str(error))
             if missing and missing[1].lower() in TABLES:
@@ -44,7 +47,7 @@ class Database:
             reason = " ".join(str(error).partition("\n\n")[0].split()).rstrip(".!")
             raise UserError(f"The query failed: {reason}.") from error
 
-    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[dict[str, Any]]:
         """Run a query whose result is small."""
         return list(self.stream(sql, parameters).read_all().to_pylist(maps_as_pydicts="lossy"))
 
@@ -75,6 +78,13 @@ class Database:
             kind = "DATE" if table.schema.field(table.partition).type == DAY else "VARCHAR"
             options = f"hive_partitioning = true, hive_types = {{'{table.partition}': {kind}}}"
         return f"SELECT {', '.join(columns)} FROM read_parquet([{files}], {options})"
+
+
+def _bound(sql: str, parameters: Parameters) -> list[Any] | dict[str, Any]:
+    """DuckDB refuses a named value that the query does not use."""
+    if isinstance(parameters, Mapping):
+        return {name: parameters[name] for name in re.findall(r"\$(\w+)", sql)}
+    return list(parameters)
 
 
 def _literal(path: object) -> str:

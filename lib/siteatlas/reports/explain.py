@@ -7,11 +7,13 @@ from siteatlas.lake.query import Database
 from siteatlas.reports.formats import Row
 
 _MOST_ADDRESSES = 20
-_SITE_TABLES = ("site_geo", "site_places", "addresses", "site_ranks", "pages", "hits")
+_SITE_TABLES = ("site_geo", "site_nodes", "site_places", "addresses", "site_ranks", "pages", "hits")
 
 # The five commonest places at the label's level, and any other that got a vote.
 _HISTOGRAM = """
-    WITH own AS (SELECT * FROM visit_histograms WHERE site = $1 AND level = $2),
+    WITH own AS MATERIALIZED (
+        SELECT * FROM visit_histograms WHERE site = $1 AND level = $2
+    ),
     shown AS (
         SELECT city, region, country FROM own GROUP BY city, region, country
         QUALIFY bool_or(voted)
@@ -38,17 +40,26 @@ class Explanation:
 
 def explain(database: Database, site: str) -> Explanation:
     database.lake.require_one_of(["site_geo"])
+    require_site(database, site)
+    return evidence(database, site)
 
-    def rows(table: str, rest: str = "") -> list[Row]:
-        query = f"SELECT * FROM {table} WHERE site = ? {rest}"
-        return database.rows(query, [site]) if database.has(table) else []
 
+def require_site(database: Database, site: str) -> None:
     def mentions(table: str) -> bool:
         query = f"SELECT 1 FROM {table} WHERE site = ? LIMIT 1"
         return database.has(table) and bool(database.rows(query, [site]))
 
     if not any(map(mentions, _SITE_TABLES)):
         raise UserError(f"The lake has no site {site}.")
+
+
+def evidence(database: Database, site: str) -> Explanation:
+    """From whichever tables the lake has."""
+
+    def rows(table: str, rest: str = "") -> list[Row]:
+        query = f"SELECT * FROM {table} WHERE site = ? {rest}"
+        return database.rows(query, [site]) if database.has(table) else []
+
     vote = _only(rows("visit_labels"))
     level = vote["level"] if vote else "city"
     has_histograms = database.has("visit_histograms")

@@ -27,7 +27,7 @@ _FILES = f"""
         ) AS "skipped by reason"
     FROM files ORDER BY replace(last_run, stage, '') DESC, file LIMIT ?
 """
-_LEFT_OUT = """
+LEFT_OUT = """
     SELECT stage, 'skipped' AS outcome, entry.key AS reason, sum(entry.value) AS records
     FROM (SELECT stage, unnest(map_entries(skipped)) AS entry FROM ingested_files) GROUP BY ALL
     UNION ALL
@@ -63,7 +63,7 @@ def status(database: Database, most_files: int) -> dict[str, list[Row]]:
         "tables": tables,
         "inputs": rows("ingested_files", _INPUTS),
         "latest files": rows("ingested_files", _FILES, most_files),
-        "left out": rows("ingested_files", _LEFT_OUT),
+        "left out": rows("ingested_files", LEFT_OUT),
         "labels": rows("site_geo", _LABELS),
         "last runs": rows("runs", _RUNS),
     }

@@ -1,0 +1,64 @@
+"""What the lake holds, which tells the page what it can show."""
+
+from datetime import datetime
+
+from siteatlas import pipeline
+from siteatlas.explorer.endpoints import Endpoints, Question, Record
+from siteatlas.explorer.live import Snapshot
+from siteatlas.lake.tables import TABLES
+
+endpoints = Endpoints(tags=["lake"])
+
+
+class TableState(Record):
+    table: str
+    rows: int | None
+    """Null if the lake lacks the table."""
+    published_at: datetime | None
+    command: str
+    """The command that makes it."""
+
+
+class Contents(Record):
+    name: str
+    """The last part of the lake's path."""
+    tables: list[TableState]
+
+
+@endpoints.answers("/lake")
+def list_tables(lake: Snapshot, question: Question) -> Contents:
+    """Every table that a lake can have."""
+    return Contents(name=lake.lake.root.name, tables=[_state(lake, table) for table in TABLES])
+
+
+def _state(lake: Snapshot, table: str) -> TableState:
+    manifest = lake.manifests.get(table)
+    maker = next((stage.name for stage in pipeline.writers_of(table)), "run")
+    return TableState(
+        table=table,
+        rows=manifest.rows if manifest else None,
+        published_at=manifest.published_at if manifest else None,
+        command=f"siteatlas {maker}",
+    )
+
+
+class Choices(Record):
+    countries: list[str]
+    languages: list[str]
+    topics: list[str]
+
+
+@endpoints.answers("/choices")
+def list_filter_choices(lake: Snapshot, question: Question) -> Choices:
+    """The commonest values that each filter can take."""
+
+    def values(table: str, column: str) -> list[str]:
+        query = f"""SELECT {column} AS value FROM {table} WHERE {column} IS NOT NULL
+            GROUP BY ALL ORDER BY count(*) DESC, value LIMIT 300"""
+        return sorted(row["value"] for row in lake.rows(query))
+
+    return Choices(
+        countries=values("site_places", "country") or values("site_geo", "country"),
+        languages=values("pages", "language"),
+        topics=values("site_topics", "topic"),
+    )

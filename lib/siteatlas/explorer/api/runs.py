@@ -1,0 +1,156 @@
+"""How the lake was made: its runs, how much they labelled and left out, and a crawl's harvest."""
+
+from datetime import datetime
+
+from siteatlas.explorer.endpoints import Endpoints, Limit, Question, Record, Text
+from siteatlas.explorer.live import Snapshot
+from siteatlas.reports.status import LEFT_OUT
+
+endpoints = Endpoints(tags=["runs"])
+
+_HARVEST_POINTS = 200
+
+
+class RunsQuestion(Question):
+    limit: Limit = 50
+
+
+class Run(Record):
+    stage: str
+    started_at: datetime | None
+    seconds: float | None
+    status: str | None
+    error: str | None
+    rows: dict[str, int] | None
+    """The rows that it wrote, by table."""
+    notes: dict[str, str] | None
+
+
+class Runs(Record):
+    runs: list[Run]
+
+
+@endpoints.answers("/runs", "runs")
+def list_runs(lake: Snapshot, question: RunsQuestion) -> Runs:
+    """The latest runs of stages, newest first. Those that were skipped are left out."""
+    query = """SELECT stage, started_at, seconds, status, error, rows, notes FROM runs
+        WHERE status <> 'unchanged' ORDER BY started_at DESC LIMIT $limit"""
+    return Runs.model_validate({"runs": lake.rows(query, vars(question))})
+
+
+class MethodShare(Record):
+    method: str | None
+    """Null for the sites without a label."""
+    sites: int
+    site_share: float
+    pages: int
+    page_share: float | None
+
+
+class Coverage(Record):
+    coverage: list[MethodShare]
+
+
+@endpoints.answers("/coverage", "site_geo")
+def measure_coverage(lake: Snapshot, question: Question) -> Coverage:
+    """The share of sites, and of their pages, that each method labels.
+
+    The whole is the sites that were crawled or had placed visitors, and not those only linked to.
+    """
+    crawled = "SELECT site, pages FROM site_nodes WHERE pages > 0"
+    if not lake.has("site_nodes"):
+        crawled = "SELECT site, count(DISTINCT url) AS pages FROM pages GROUP BY site"
+    rows = lake.rows(f"""
+        WITH counts AS (
+            SELECT method, count(*) AS sites, coalesce(sum(pages), 0)::BIGINT AS pages
+            FROM ({crawled})
+            FULL JOIN (SELECT DISTINCT site FROM visit_histograms) USING (site)
+            FULL JOIN site_geo USING (site)
+            GROUP BY method
+        )
+        SELECT *, sites / sum(sites) OVER () AS site_share,
+            pages / nullif(sum(pages) OVER (), 0) AS page_share
+        FROM counts ORDER BY method
+    """)
+    return Coverage.model_validate({"coverage": rows})
+
+
+class Reason(Record):
+    stage: str | None
+    outcome: str
+    """rejected, for what could not be read, or skipped, for what was left out on purpose."""
+    reason: str | None
+    records: int
+
+
+class Reject(Record):
+    stage: str | None
+    reason: str | None
+    file: str | None
+    position: int | None
+    sample: str | None
+
+
+class Rejects(Record):
+    reasons: list[Reason]
+    examples: list[Reject]
+    """One for each reason to reject."""
+
+
+@endpoints.answers("/rejects", "rejects")
+def count_rejects(lake: Snapshot, question: RunsQuestion) -> Rejects:
+    """The records and lines that did not become rows, by reason."""
+    examples = """SELECT DISTINCT ON (stage, reason) * FROM rejects
+        ORDER BY stage, reason, file, position LIMIT $limit"""
+    return Rejects.model_validate(
+        {
+            "reasons": lake.rows(f"{LEFT_OUT} LIMIT $limit", vars(question)),
+            "examples": lake.rows(examples, vars(question)),
+        }
+    )
+
+
+class HarvestQuestion(Question):
+    crawl: Text | None = None
+    """By default, the latest that has scored pages."""
+
+
+class HarvestPoint(Record):
+    fetched: int
+    relevant: int
+    """Among the pages fetched so far."""
+    rate: float
+    """relevant / fetched."""
+
+
+class Harvest(Record):
+    crawl: str | None
+    crawls: list[str]
+    """Those that siteatlas's own crawler made, the latest first."""
+    harvest: list[HarvestPoint]
+    """At 200 even steps at most."""
+
+
+@endpoints.answers("/harvest", "pages")
+def trace_harvest(lake: Snapshot, question: HarvestQuestion) -> Harvest:
+    """The share of a focused crawl's pages that were relevant, as it went on."""
+    scored = lake.rows("""SELECT crawl FROM pages WHERE is_relevant IS NOT NULL
+        GROUP BY crawl ORDER BY max(fetched_at) DESC, crawl LIMIT 100""")
+    crawls = [row["crawl"] for row in scored]
+    crawl = question.crawl or next(iter(crawls), None)
+    points = lake.rows(
+        f"""
+        WITH steps AS (
+            SELECT step, count(*) AS pages, count_if(is_relevant) AS hits FROM (
+                SELECT is_relevant,
+                    ntile({_HARVEST_POINTS}) OVER (ORDER BY fetched_at, warc_offset) AS step
+                FROM pages WHERE crawl = ? AND is_relevant IS NOT NULL
+            ) GROUP BY step
+        )
+        SELECT sum(pages) OVER so_far AS fetched, sum(hits) OVER so_far AS relevant,
+            relevant / fetched AS rate
+        FROM steps WINDOW so_far AS (ORDER BY step) ORDER BY step
+        """,
+        [crawl],
+    )
+    return Harvest.model_validate({"crawl": crawl, "crawls": crawls, "harvest": points})

@@ -1,0 +1,187 @@
+"""One site: its label with the evidence, its ranks and subjects, its links and its pages."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from siteatlas.errors import UserError
+from siteatlas.explorer.endpoints import Endpoints, Limit, Offset, Question, Record, columns_of
+from siteatlas.explorer.live import Snapshot
+from siteatlas.reports.explain import evidence, require_site
+from siteatlas.reports.formats import Row
+from siteatlas.web.sites import SiteRules
+
+endpoints = Endpoints(tags=["site"])
+
+_MOST_LISTED = 200
+_MOST_CHARACTERS = 100_000
+
+# The latest capture, and of one fetch the record that has text: see siteatlas.captures.
+_NEWEST_FIRST = "fetched_at DESC, record_type = 'metadata', record_type = 'conversion'"
+
+
+class AboutSite(Question):
+    site: Annotated[str, Field(max_length=2000)]
+
+
+class Site(Record):
+    site: str
+    label: Annotated[Row, columns_of("site_geo")] | None
+    places: list[Annotated[Row, columns_of("site_places")]]
+    addresses: list[Annotated[Row, columns_of("addresses")]]
+    """The twenty surest."""
+    vote: Annotated[Row, columns_of("visit_labels")] | None
+    histogram: list[Annotated[Row, columns_of("visit_histograms")]]
+    """The five commonest places at the vote's level, and any other that got a vote."""
+    rank: Annotated[Row, columns_of("site_ranks")] | None
+    topology: Annotated[Row, columns_of("site_topology")] | None
+    aggregate_name: str | None
+
+
+@endpoints.answers("/site")
+def explain_site(lake: Snapshot, question: AboutSite) -> Site:
+    """A site's label and the evidence for it. It may be named by any of its URLs."""
+    site = question.site
+    try:
+        require_site(lake, site)
+    except UserError:
+        rules = SiteRules.load(lake.settings.sites, lake.settings.storage)
+        require_site(lake, site := rules.site(site.strip()) or site)
+    found = evidence(lake, site)
+    query = """SELECT site_topology.*, name FROM site_topology
+        LEFT JOIN aggregates USING (aggregate) WHERE site = ?"""
+    topology = next(iter(lake.rows(query, [site])), None)
+    name = topology.pop("name") if topology else None
+    shown = vars(found) | {"places": found.places[:_MOST_LISTED]}
+    return Site(**shown, topology=topology, aggregate_name=name)
+
+
+class Profile(Record):
+    topics: list[Annotated[Row, columns_of("site_topics")]]
+    keywords: list[Annotated[Row, columns_of("site_keywords")]]
+    regional_ranks: list[Annotated[Row, columns_of("regional_ranks")]]
+    """The places where it stands highest."""
+
+
+@endpoints.answers("/site/profile")
+def profile_site(lake: Snapshot, question: AboutSite) -> Profile:
+    """What a site is about, and where it matters."""
+
+    def rows(table: str, order: str, limit: int) -> list[Row]:
+        query = f"SELECT * FROM {table} WHERE site = ? ORDER BY {order} LIMIT {limit}"
+        return lake.rows(query, [question.site])
+
+    return Profile(
+        topics=rows("site_topics", "confidence DESC, topic", 10),
+        keywords=rows("site_keywords", "weight DESC, keyword", 30),
+        regional_ranks=rows("regional_ranks", "is_local DESC, position, level, geoname_id", 6),
+    )
+
+
+class ListQuestion(AboutSite):
+    limit: Limit = 10
+    offset: Offset = 0
+
+
+class Link(Record):
+    direction: str
+    """in or out."""
+    site: str
+    """The site at the other end."""
+    links: int | None
+
+
+class Links(Record):
+    links: list[Link]
+    incoming: int
+    outgoing: int
+
+
+@endpoints.answers("/site/links", "site_edges")
+def list_links(lake: Snapshot, question: ListQuestion) -> Links:
+    """The sites that link to a site, and those that it links to. The limit holds for each."""
+    rows = lake.rows(
+        """
+        WITH ends AS MATERIALIZED (
+            SELECT 'in' AS direction, src AS site, links FROM site_edges WHERE dst = $site
+            UNION ALL
+            SELECT 'out', dst, links FROM site_edges WHERE src = $site
+        )
+        SELECT (SELECT count(*) FROM ends WHERE direction = 'in') AS incoming,
+            (SELECT count(*) FROM ends WHERE direction = 'out') AS outgoing,
+            (SELECT coalesce(list(shown ORDER BY direction, links DESC, site), []) FROM (
+                (FROM ends WHERE direction = 'in'
+                    ORDER BY links DESC, site LIMIT $limit OFFSET $offset)
+                UNION ALL
+                (FROM ends WHERE direction = 'out'
+                    ORDER BY links DESC, site LIMIT $limit OFFSET $offset)
+            ) AS shown) AS links
+        """,
+        vars(question),
+    )
+    return Links(**rows[0])
+
+
+class PageEntry(Record):
+    url: str
+    title: str | None
+    language: str | None
+    crawl: str | None
+    fetched_at: datetime | None
+
+
+class Pages(Record):
+    pages: list[PageEntry]
+    total: int
+
+
+@endpoints.answers("/site/pages", "pages")
+def list_pages(lake: Snapshot, question: ListQuestion) -> Pages:
+    """The latest capture of each of a site's pages, shortest URL first."""
+    rows = lake.rows(
+        f"""
+        SELECT *, count(*) OVER () AS total FROM (
+            SELECT DISTINCT ON (url) url, title, language, crawl, fetched_at
+            FROM pages WHERE site = $site ORDER BY url, {_NEWEST_FIRST}
+        ) ORDER BY length(url), url LIMIT $limit OFFSET $offset
+        """,
+        vars(question),
+    )
+    return Pages.model_validate({"pages": rows, "total": rows[0]["total"] if rows else 0})
+
+
+class AboutPage(AboutSite):
+    url: Annotated[str, Field(max_length=16_000)]
+
+
+class PageLink(Record):
+    url: str | None
+    anchor: str | None
+
+
+class Page(PageEntry):
+    text: str | None
+    """The first 100,000 characters."""
+    characters: int | None
+    links: list[PageLink]
+    """The first 200."""
+    warc_file: str | None
+    warc_offset: int | None
+
+
+@endpoints.answers("/site/page", "pages")
+def read_page(lake: Snapshot, question: AboutPage) -> Page:
+    """The stored text and the links of a page's latest capture."""
+    rows = lake.rows(
+        f"""
+        SELECT url, title, language, crawl, fetched_at, warc_file, warc_offset,
+            text[:{_MOST_CHARACTERS}] AS text, length(text) AS characters,
+            coalesce(links[:{_MOST_LISTED}], []) AS links
+        FROM pages WHERE site = $site AND url = $url ORDER BY {_NEWEST_FIRST} LIMIT 1
+        """,
+        vars(question),
+    )
+    if not rows:
+        raise UserError(f"The lake has no page {question.url}.")
+    return Page(**rows[0])

@@ -1,0 +1,27 @@
+"""Where to draw the nodes of a small graph."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import networkx as nx
+
+Node = TypeVar("Node", str, int)
+
+MOST_NODES = 300
+
+_ROUNDS = 100
+
+
+def positions(
+    nodes: Sequence[Node], edges: Iterable[tuple[Node, Node]]
+) -> dict[Node, dict[str, float]]:
+    """x and y from -1 to 1, with linked nodes near each other."""
+    if len(nodes) < 2:
+        return {node: {"x": 0.0, "y": 0.0} for node in nodes}
+    graph = nx.Graph(edges)
+    graph.add_nodes_from(nodes)
+    # A node starts from a point of its own, so that a filter moves the picture little.
+    start = {node: ((draw := random.Random(node)).random(), draw.random()) for node in nodes}
+    placed = nx.spring_layout(graph, pos=start, iterations=_ROUNDS, method="energy")
+    return {node: {"x": round(x, 4), "y": round(y, 4)} for node, (x, y) in placed.items()}

@@ -1,0 +1,85 @@
+// Form fields that stand for parameters of the URL.
+
+import { go, here } from "./address.js";
+import { fill, h } from "./dom.js";
+import { countryName, languageName } from "./format.js";
+import { get, lake } from "./panel.js";
+
+const TYPING_PAUSE_MS = 250;
+
+/** `resets(name)` gives the parameters that a change to a field makes meaningless. */
+export function controls(fields, resets = () => ({})) {
+  let timer;
+  const apply = ({ name, value }) => {
+    const field = fields.find((field) => field.name === name);
+    const chosen = field.read?.() ?? value;
+    go(here({ ...resets(name), [name]: chosen === field.usual ? null : chosen }), { replace: true });
+  };
+  const input = ({ target }) => {
+    const waits = ["range", "search"].includes(target.type);
+    if (timer?.target === target) clearTimeout(timer.id);
+    timer = { target, id: setTimeout(() => target.isConnected && apply(target), waits ? TYPING_PAUSE_MS : 0) };
+  };
+  const submit = (event) => event.preventDefault();
+  return {
+    node: h("form.controls", { input, submit }, fields.map((field) => field.node)),
+    update: (params) => fields.forEach((field) => field.show(params[field.name] ?? field.usual)),
+  };
+}
+
+const labelled = (label, ...children) => h("label.field", h("span.label", label), children);
+
+/** One of a few values, all in view. `options` maps values to their labels. */
+export function segments(name, label, options, usual = Object.keys(options)[0]) {
+  const inputs = Object.keys(options).map((value) => h("input", { type: "radio", name, value }));
+  const choices = inputs.map((input) => h("label", input, h("span", options[input.value])));
+  const node = h("fieldset.field", h("legend.label", label), h("div.segments", choices));
+  const show = (value) => inputs.forEach((input) => (input.checked = input.value === value));
+  return { name, usual, node, show };
+}
+
+/** A menu. `options()` gives, or promises, its [value, label] pairs. */
+export function menu(name, label, anything, options) {
+  const select = h("select", { name });
+  let wanted;
+  async function show(value) {
+    wanted = value;
+    const pairs = new Map([["", anything], ...(await options())]);
+    if (!pairs.has(wanted)) pairs.set(wanted, wanted);
+    fill(select, [...pairs].map(([value, text]) => h("option", { value }, text))).value = wanted;
+    select.disabled = pairs.size === 1;
+  }
+  return { name, usual: "", node: labelled(label, select), show };
+}
+
+let choices = {};
+
+/** The options of a menu of countries, languages or topics. */
+export const choicesOf = (kind) => async () => {
+  if (choices.version !== lake.version) {
+    choices = { version: lake.version, answer: get("/choices").catch(() => ({})) };
+  }
+  const name = { countries: countryName, languages: languageName }[kind] ?? String;
+  const pairs = ((await choices.answer)[kind] ?? []).map((value) => [value, name(value)]);
+  return pairs.sort((a, b) => a[1].localeCompare(b[1]));
+};
+
+/** A slider over ascending `steps`, of which the first is the usual one. */
+export function slider(name, label, steps, format = String) {
+  const output = h("output");
+  const read = () => String(steps[range.value]);
+  const say = (value) => (output.textContent = range.ariaValueText = format(Number(value)));
+  const range = h("input", { type: "range", name, max: steps.length - 1, input: () => say(read()) });
+  function show(value) {
+    if (document.activeElement === range && range.matches(":active")) return;
+    range.value = steps.findLastIndex((step, index) => !index || step <= value);
+    say(value);
+  }
+  return { name, usual: String(steps[0]), node: labelled([label, " ", output], range), read, show };
+}
+
+export function textBox(name, label, placeholder) {
+  const input = h("input", { type: "search", name, placeholder, maxlength: 500 });
+  const show = (value) => document.activeElement === input || (input.value = value);
+  return { name, usual: "", node: labelled(label, input), show };
+}

@@ -1,0 +1,149 @@
+// Sites by place, and the links between places.
+
+import { change, current, go, here, pick, placeParams, url } from "../address.js";
+import { colour, legend } from "../charts.js";
+import { choicesOf, controls, menu, segments, slider } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { METHODS, counted, fixed, number, pagerank, percent, placeName, placeNames, shortPlaceName } from "../format.js";
+import { Panel, missing, swapIn } from "../panel.js";
+import { csv, empty, entry, heading, pager } from "../parts.js";
+import { Plane, arcs, lines } from "../plane.js";
+
+const PLACE = ["country", "region", "city", "geoname_id"];
+const FILTERS = ["role", "method", "min_confidence", "topic"];
+const LEVELS = { country: "Countries", region: "Regions", city: "Cities" };
+const LISTED_PLACES = 200;
+const WORLD = [project({ latitude: -50, longitude: -150 }), project({ latitude: 70, longitude: 170 })];
+
+let outlines;
+
+/** Miller's projection, in degrees of longitude. */
+function project({ latitude, longitude }) {
+  const y = 1.25 * Math.asinh(Math.tan((0.8 * latitude * Math.PI) / 180));
+  return { x: longitude, y: (y * 180) / Math.PI };
+}
+
+async function land() {
+  outlines ??= fetch("/static/countries.json").then((response) => response.json());
+  const toPlane = ([longitude, latitude]) => [longitude, project({ latitude }).y];
+  const rings = (await outlines).map((ring) => ring.map(toPlane));
+  return lines(rings, { fill: "toself", fillcolor: colour("land"), line: { color: colour("border"), width: 0.7 } });
+}
+
+export function mapView() {
+  const form = controls(
+    [
+      segments("level", "Show", LEVELS, "city"),
+      segments("role", "Place of", { label: "Label", provider: "Provider", audience: "Audience" }),
+      menu("within", "Country", "All", choicesOf("countries")),
+      menu("topic", "Topic", "Any", choicesOf("topics")),
+      menu("method", "Method", "Any", () => Object.entries(METHODS)),
+      slider("min_confidence", "Confidence ≥", [0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99], percent),
+      segments("flows", "Links", { on: "Flows", off: "None" }),
+    ],
+    (name) => (["level", "within"].includes(name) ? placeParams({}) : { offset: null }),
+  );
+  const plane = new Plane("A map of the sites' places");
+  const shown = { places: [], flows: [] };
+  const redraw = async () => plane.show(scene(shown, await land(), current()));
+  const places = new Panel("div", "/places", async (answer, params) => {
+    shown.places = answer.places.filter((place) => place.latitude != null);
+    await redraw();
+    return placeList(answer, params);
+  });
+  const flows = new Panel("div.key", "/flows", async (answer, params) => {
+    shown.flows = answer.flows;
+    await redraw();
+    const keys = [["Sites", colour("accent")], ["Links between places, unfiltered", colour("warm"), "line"]];
+    return [legend(keys), csv("/flows", params, "flows")];
+  });
+  const sites = new Panel("div", "/sites", siteList);
+  const side = h("aside.side");
+  plane.node.append(flows.node, h("p.credit", "Natural Earth · GeoNames"));
+
+  function update(params) {
+    form.update(params);
+    const level = params.level ?? "city";
+    const [filters, place] = [pick(params, ...FILTERS), pick(params, ...PLACE)];
+    const isChosen = PLACE.some((name) => params[name]);
+    swapIn(side, isChosen ? sites : places);
+    places.load({ ...filters, level, country: params.within, limit: 1000 }, ["site_geo"]);
+    if (isChosen) sites.load({ ...filters, ...place, limit: 50, offset: params.offset }, ["site_geo"]);
+    if (params.flows === "off" || missing("region_links")) {
+      shown.flows = [];
+      flows.show(params.flows !== "off" && missing("region_links"));
+    } else {
+      flows.load({ level, ...(isChosen ? widened(place, level) : { country: params.within }), limit: 40 });
+    }
+    redraw();
+    return isChosen ? shortPlaceName(place) : "Map";
+  }
+  return { node: h("div.stage.map", h("h1.unseen", "Map"), form.node, plane.node, side), update };
+}
+
+/** A place without what is finer than a level. */
+const widened = (place, level) => pick(place, ...PLACE.slice(0, { country: 1, region: 2 }[level]));
+
+function scene({ places, flows }, landTrace, params) {
+  const most = places[0]?.sites ?? 1;
+  const largest = places.length > 200 ? 26 : 34;
+  const isChosen = (place) => params.country && PLACE.slice(0, 3).every((name) => (place[name] ?? undefined) === params[name]);
+  const points = places.map((place) => ({
+    ...project(place),
+    size: Math.max(5, largest * Math.sqrt(place.sites / Math.max(most, 8))),
+    colour: colour("accent"),
+    name: shortPlaceName(place),
+    lines: [placeName(place), counted(place.sites, "site")],
+    isChosen: isChosen(place),
+    open: () => go(here(placeParams(place))),
+  }));
+  const links = flows.map((flow) => {
+    const end = (side) => new Proxy(flow, { get: (row, name) => row[`${side}_${name}`] });
+    const title = `${shortPlaceName(end("src"))} → ${shortPlaceName(end("dst"))}`;
+    const detail = `${counted(flow.edges, "pair")} of sites, ${fixed(flow.ratio)} times as many as by chance`;
+    return { from: project(end("src")), to: project(end("dst")), weight: flow.edges, lines: [title, detail] };
+  });
+  return {
+    under: [landTrace, ...arcs(links, { tint: colour("warm"), opacity: 0.55 })],
+    points,
+    bounds: points.length ? points : WORLD,
+    frame: params.within,
+    minSpan: 14,
+  };
+}
+
+function placeList({ places, total }, params) {
+  const line = (place) =>
+    entry(change("a", placeParams(place)), {
+      title: shortPlaceName(place),
+      detail: placeNames(place).slice(1).join(", "),
+      figure: number(place.sites),
+      share: place.sites / places[0].sites,
+    });
+  const cut = total > places.length ? ` The map has the largest ${number(places.length)}.` : "";
+  return [
+    heading("h2", LEVELS[params.level], csv("/places", params, "places")),
+    total ? h("p.note", `${counted(total, "place")}, by number of sites.${cut}`) : empty("No site passes these filters."),
+    h("ol.entries", places.slice(0, LISTED_PLACES).map(line)),
+  ];
+}
+
+function siteList({ sites, total }, params) {
+  const line = (site) =>
+    entry(h("a", { href: url("/site", pick(site, "site")) }), {
+      title: site.site,
+      detail: [!params.city && shortPlaceName(site), METHODS[site.method], percent(site.confidence)].filter(Boolean).join(" · "),
+      figure: pagerank(site.pagerank),
+      share: site.pagerank && site.pagerank / sites[0].pagerank,
+    });
+  const wider = placeNames(params).slice(1).join(", ");
+  const closer = { ...placeParams({}), level: null, within: params.country };
+  return [
+    change("a.back", placeParams({}), "← All places"),
+    heading("h2", shortPlaceName(params), csv("/sites", params, "sites")),
+    h("p.note", wider && `${wider} · `, `${counted(total, "site")}, by PageRank`, !params.city && [" · ", change("a", closer, "show cities")]),
+    missing("site_ranks"),
+    h("ol.entries", sites.map(line)),
+    pager(params, total),
+  ];
+}
