@@ -9,6 +9,7 @@ from datetime import datetime
 from siteatlas.ingest.warc.records import Damage, Record
 from siteatlas.ingest.warc.responses import TOO_LARGE, Response, Unreadable, parse_response
 from siteatlas.ingest.warc.settings import ArchiveSettings
+from siteatlas.ingest.warc.trail import Trail, read_trail
 from siteatlas.ingest.warc.wat import parse_summary
 from siteatlas.web.documents import BadDocument, parse_pdf, parse_plain_text
 from siteatlas.web.limits import OverLimit
@@ -40,6 +41,7 @@ class Capture:
     media_type: str
     payload_digest: str | None
     page: Page
+    trail: Trail | None = None
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,8 @@ class CaptureReader:
         page = self._parse(response.body(self._settings), fetch.url, response)
         digest = _stated_digest(record) or _sha1_digest(response.payload)
         record_type = record.fields["warc-type"].lower()
-        return Capture(fetch, record_type, response.media_type, digest, page)
+        trail = read_trail(record.fields)
+        return Capture(fetch, record_type, response.media_type, digest, page, trail)
 
     def _parse(self, body: bytes, url: str, response: Response) -> Page:
         content_type = response.headers.get("content-type")

@@ -116,5 +116,7 @@ def _row(outcome: Capture | Redirect | Revisit) -> tuple[str, dict[str, Any]]:
     """Fields are named as their columns are."""
     row = vars(outcome) | vars(outcome.fetch)
     if isinstance(outcome, Capture):
+        if outcome.trail:
+            row |= outcome.trail._asdict()
         return "pages", row | vars(outcome.page) | {"domain": domain_of(outcome.fetch.site)}
     return "redirects" if isinstance(outcome, Redirect) else "revisits", row
