@@ -1,1 +1,1 @@
-"""A small invented web, with its crawl, its logs and an IP database."""
+"""Invented webs, with crawls, logs and IP databases: a small sample, and the demo's showcase."""

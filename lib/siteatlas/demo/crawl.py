@@ -1,8 +1,9 @@
-"""The demo's sites as a web archive."""
+"""The sample's sites as a web archive."""
 
 import io
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -10,25 +11,42 @@ from warcio.warcwriter import WARCWriter
 from siteatlas.demo.world import CONTACT_WORDS, GUIDES, LOCAL_SITES, TOWNS, TRADES, Site
 
 
+class Capture(NamedTuple):
+    url: str
+    body: str
+    time: str
+    """As WARC-Date gives it."""
+    status: str = "200 OK"
+    media_type: str = "text/html"
+    warc_headers: Mapping[str, str] = {}
+
+
 def archive(sites: Sequence[Site], day: str) -> bytes:
+    return warc(
+        Capture(f"https://{site.host}{path}", html, f"{day}T12:00:00Z")
+        for site in sites
+        for path, html in _pages(site)
+    )
+
+
+def warc(captures: Iterable[Capture]) -> bytes:
     content = io.BytesIO()
     writer = WARCWriter(content, gzip=True)
-    for site in sites:
-        for path, html in _pages(site):
-            record = writer.create_warc_record(
-                f"https://{site.host}{path}",
-                "response",
-                payload=io.BytesIO(body := html.encode()),
-                length=len(body),
-                http_headers=StatusAndHeaders(
-                    "200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1"
-                ),
-                warc_headers_dict={
-                    "WARC-Date": f"{day}T12:00:00Z",
-                    "WARC-Record-ID": f"<urn:example:{site.host}{path}>",
-                },
-            )
-            writer.write_record(record)
+    for capture in captures:
+        headers = [("Content-Type", f"{capture.media_type}; charset=utf-8")]
+        record = writer.create_warc_record(
+            capture.url,
+            "response",
+            payload=io.BytesIO(body := capture.body.encode()),
+            length=len(body),
+            http_headers=StatusAndHeaders(capture.status, headers, "HTTP/1.1"),
+            warc_headers_dict={
+                "WARC-Date": capture.time,
+                "WARC-Record-ID": f"<urn:example:{capture.url.removeprefix('https://')}>",
+                **capture.warc_headers,
+            },
+        )
+        writer.write_record(record)
     return content.getvalue()
 
 

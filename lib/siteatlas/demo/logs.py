@@ -1,4 +1,4 @@
-"""The demo's visitors as an access log, and the IP database that places them."""
+"""The sample's visitors as an access log, and the IP database that places them."""
 
 import gzip
 import random
@@ -13,8 +13,8 @@ from netaddr import IPSet
 from siteatlas.demo.world import ELSEWHERE, SITES, TOWNS, Site
 from siteatlas.places.gazetteer import load_gazetteer
 
-_BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
-_ROBOT = "Mozilla/5.0 (compatible; ExampleBot/1.0; +https://bot.example/)"
+BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
+ROBOT = "Mozilla/5.0 (compatible; ExampleBot/1.0; +https://bot.example/)"
 _VISITORS_A_DAY = 12
 _LOCAL_SHARE = 0.7
 _PLACES = [town.geoname_id for town in TOWNS] + ELSEWHERE
@@ -25,10 +25,10 @@ def access_log(days: Sequence[date]) -> bytes:
     return gzip.compress("".join(lines).encode(), mtime=0)
 
 
-def ip_database() -> bytes:
+def ip_database(geoname_ids: Sequence[int] = _PLACES) -> bytes:
     """Place number n owns 198.18.n.0/24, from the range that is set aside for tests."""
     writer = MMDBWriter(ip_version=4, database_type="GeoIP2-City")
-    for number, geoname_id in enumerate(_PLACES):
+    for number, geoname_id in enumerate(geoname_ids):
         place = load_gazetteer().by_id(geoname_id)
         assert place is not None
         record = {
@@ -45,10 +45,14 @@ def ip_database() -> bytes:
 
 def _lines(site: Site, day: date) -> Iterator[str]:
     draw = random.Random(f"{site.host} {day}")
-    for agent in [_BROWSER] * _VISITORS_A_DAY + [_ROBOT]:
+    for agent in [BROWSER] * _VISITORS_A_DAY + [ROBOT]:
         place = draw.choice(_PLACES)
         if site.town and draw.random() < _LOCAL_SHARE:
             place = site.town.geoname_id
-        address = f"198.18.{_PLACES.index(place)}.{draw.randint(1, 254)}"
-        time = f"{day:%d/%b/%Y}:{draw.randrange(24):02}:{draw.randrange(60):02}:00 +0000"
-        yield f'{site.host}:443 {address} - - [{time}] "GET / HTTP/2.0" 200 4096 "-" "{agent}"\n'
+        yield log_line(site.host, _PLACES.index(place), day, agent, draw)
+
+
+def log_line(host: str, place_number: int, day: date, agent: str, draw: random.Random) -> str:
+    address = f"198.18.{place_number}.{draw.randint(1, 254)}"
+    time = f"{day:%d/%b/%Y}:{draw.randrange(24):02}:{draw.randrange(60):02}:00 +0000"
+    return f'{host}:443 {address} - - [{time}] "GET / HTTP/2.0" 200 4096 "-" "{agent}"\n'

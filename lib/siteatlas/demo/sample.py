@@ -1,5 +1,6 @@
-"""Writing the demo's input files."""
+"""The sample: input for 27 sites, few enough that a test can check every answer."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from siteatlas.demo.crawl import archive
@@ -17,7 +18,12 @@ def write_sample(folder: Location) -> None:
     for number, (day, days) in enumerate(zip(DELIVERIES, (month[:-1], month[-1:]), strict=True)):
         files[f"warc/{day}/sites.warc.gz"] = archive(SITES[number::2], str(day))
         files[f"logs/{day}/access.log.gz"] = access_log(days)
-    for name, content in {**files, "towns.mmdb": ip_database()}.items():
+    write_missing(folder, {**files, "towns.mmdb": ip_database()})
+
+
+def write_missing(folder: Location, files: Mapping[str, bytes]) -> None:
+    """A file that exists is left alone, so that a second run skips every stage."""
+    for name, content in files.items():
         file = folder / name
-        if not file.fs.exists(file.path):  # Left alone, so that a second demo skips every stage.
+        if not file.fs.exists(file.path):
             file.replace_with(content)

@@ -1,4 +1,4 @@
-"""The demo's sites. The towns are real; the businesses, house numbers and visitors are invented."""
+"""The sample's sites. The towns are real; businesses, house numbers and visitors are invented."""
 
 from dataclasses import dataclass
 

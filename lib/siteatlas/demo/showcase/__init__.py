@@ -1,0 +1,1 @@
+"""The input of `siteatlas demo`: a few hundred sites, crawled twice, that fill every table."""

@@ -1,0 +1,160 @@
+"""Time the explorer's views in Chromium, over a generated lake of a million sites.
+
+    .venv/bin/python scripts/benchmarks/explorer.py --lake DIR [--sites N] [--fill-only]
+
+The lake is written on the first run, without Spark: see explorer.sql. Each view is opened once, so
+nothing is timed twice. `answered` runs from a view's first request to its last response, and
+`drawn` until the browser, on the same cores, has painted it.
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import duckdb
+import pyarrow as pa
+from playwright.sync_api import Page, sync_playwright
+
+from siteatlas.lake.lake import Files, Lake
+from siteatlas.lake.publish import Publisher, keep_none, publishing
+from siteatlas.lake.query import Database
+from siteatlas.lake.tables import TABLES
+from siteatlas.lake.writer import TableWriter
+from siteatlas.places.gazetteer import Kind, load_gazetteer
+
+COUNTRIES = ("US", "DE", "FR", "GB", "RU", "UA", "CN", "BR", "IN", "JP", "AU", "ZA")
+TOWNS = 20_000
+ROWS_A_BATCH = 50_000
+
+OPEN_VIEW = """async (target) => {
+    const { go } = await import("/static/address.js");
+    const frame = () => new Promise(requestAnimationFrame);
+    performance.clearResourceTimings();
+    const started = performance.now();
+    go(target);
+    while (document.querySelector("[aria-busy]")) await new Promise((done) => setTimeout(done, 20));
+    await frame();
+    const calls = performance.getEntriesByType("resource").filter((call) => call.name.includes("/api/"));
+    return {
+        answered: Math.max(...calls.map((call) => call.responseEnd)) - started,
+        drawn: performance.now() - started,
+        problem: document.querySelector(".notice, .empty")?.textContent ?? "",
+    };
+}"""
+
+
+def towns() -> pa.Table:
+    gazetteer = load_gazetteer()
+    entries = [entry for country in COUNTRIES for entry in gazetteer.entries(country, Kind.CITY)]
+    largest = sorted(entries, key=lambda entry: -entry.population)[:TOWNS]
+    rows = [gazetteer.place(entry)._asdict() | {"number": n} for n, entry in enumerate(largest)]
+    return pa.Table.from_pylist(rows)
+
+
+def fill(lake: Lake, sites: int) -> None:
+    script = Path(__file__).with_suffix(".sql").read_text()
+    source = duckdb.connect(config={"threads": 1})  # One thread keeps a site's rows together.
+    source.register("towns", towns())
+    source.execute(f"SET VARIABLE sites = {sites}; SET VARIABLE towns = {TOWNS}")
+    source.execute(f"CREATE VIEW ids AS SELECT range AS id FROM range({sites}); {script}")
+    with publishing(lake, "benchmark") as publisher:
+        for table in re.findall(r"CREATE VIEW (\w+)", script):
+            rows = source.sql(f"FROM {table}").to_arrow_reader(ROWS_A_BATCH)
+            publisher.publish(table, [written(table, rows, publisher)], keep=keep_none)
+            print(f"{table}: {lake.files(table).rows:,} rows", file=sys.stderr)
+
+
+def written(table: str, batches: pa.RecordBatchReader, publisher: Publisher) -> Files:
+    writer = TableWriter(TABLES[table], publisher.new_folder())
+    for batch in batches:
+        columns = {
+            field.name: pa.nulls(len(batch), field.type) for field in TABLES[table].schema
+        } | dict(zip(batch.schema.names, batch.columns, strict=True))
+        writer.add_all(pa.table(columns))
+    return writer.close()
+
+
+def views(lake: Lake) -> dict[str, str]:
+    """The largest case of each: the biggest city and aggregate, the site with the most links."""
+    database = Database(lake)
+    famous = database.rows("SELECT site FROM site_ranks ORDER BY in_degree DESC LIMIT 2")
+    site, other = (row["site"] for row in famous)
+    [usual] = database.rows("SELECT site FROM visit_labels WHERE site LIKE 'a%' LIMIT 1")
+    [city] = database.rows("SELECT mode({'country': country, 'city': city}) AS place FROM site_geo")
+    [common] = database.rows("SELECT mode(keyword) AS word FROM site_keywords")
+    word, place = common["word"], city["place"]
+    asked = {
+        "map": ("/map", {}),
+        "map, regions": ("/map", {"level": "region", "role": "provider"}),
+        "map, filtered": ("/map", {"topic": word, "method": "both", "min_confidence": 0.7}),
+        "map, largest city": ("/map", place),
+        "site": ("/site", usual),
+        "site, most linked": ("/site", {"site": site}),
+        "site, stored page": ("/site", {"site": site, "page": f"https://{site}/"}),
+        "aggregates": ("/graph", {}),
+        "largest aggregate": ("/graph", {"aggregate": 1}),
+        "the same, by keyword": ("/graph", {"aggregate": 1, "keyword": word, "min_links": 2}),
+        "neighbours": ("/graph", {"focus": usual["site"]}),
+        "neighbours, most linked": ("/graph", {"focus": other}),
+        "changes": ("/changes", {}),
+        "search": ("/search", {"q": word}),
+        "search, near": ("/search", {"q": word, "near": place["city"]}),
+        "runs": ("/runs", {}),
+    }
+    return {name: f"{path}?{urlencode(params)}" for name, (path, params) in asked.items()}
+
+
+@contextmanager
+def serving(lake: Lake) -> Iterator[tuple[str, int]]:
+    """The real command's address, and its process id."""
+    command = [sys.executable, "-m", "siteatlas", "serve", "--lake", str(lake.root), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            yield re.findall(r"http\S+", server.stdout.readline())[0], server.pid
+        finally:
+            server.terminate()
+
+
+def peak_megabytes(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+
+
+def time_views(page: Page, address: str, targets: dict[str, str]) -> None:
+    page.goto(f"{address}site")  # A view that asks for nothing, so that the scripts are loaded.
+    page.evaluate("import('/static/charts.js').then((charts) => charts.plotly()).then(() => {})")
+    print(f"{'view':<26}{'answered':>10}{'drawn':>10}")
+    for name, target in targets.items():
+        took = page.evaluate(OPEN_VIEW, target)
+        seconds = "".join(f"{took[step] / 1000:8.2f} s" for step in ("answered", "drawn"))
+        print(f"{name:<26}{seconds}  {took['problem']}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--lake", type=Path, required=True)
+    parser.add_argument("--sites", type=int, default=1_000_000)
+    parser.add_argument("--fill-only", action="store_true")
+    args = parser.parse_args()
+    lake = Lake.open(args.lake)
+    if not lake.manifests():
+        fill(lake, args.sites)
+    if args.fill_only:
+        return
+    targets = views(lake)
+    with serving(lake) as (address, pid), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        time_views(browser.new_page(), address, targets)
+        sites = lake.files("site_nodes").rows
+        print(f"{sites:,} sites. The server's peak memory: {peak_megabytes(pid):.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
