@@ -1,14 +1,17 @@
-"""The words that set a site apart, by TF-IDF. Text is analysed where it is read."""
+"""The words that set a page or a site apart, by TF-IDF. Text is analysed where it is read."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from siteatlas.captures import CAPTURE_KEY, from_latest
+from siteatlas.job import Job, Outputs
 from siteatlas.text.analyser import analyser_for, is_chinese
+from siteatlas.text.chinese import NO_DICTIONARY, Dictionary
+from siteatlas.text.duplicates import with_repeats_marked
 
 _CHARACTERS_A_PAGE = 20_000
 _WORDS_A_PAGE = 100
@@ -24,38 +27,53 @@ class WordCount(NamedTuple):
     uses: int
 
 
-def frequent_words(title: str | None, text: str | None, language: str | None) -> list[WordCount]:
-    analyser = analyser_for(language)
+def build(job: Job) -> Outputs:
+    settings = job.settings.keywords
+    dictionary = Dictionary.load(job.settings.text.dictionaries, job.settings.storage)
+    counts = _counts("content", dictionary)
+    counted = job.table("page_content").select("url", "site", counts.alias("counts"))
+    pages = job.checkpoint(with_repeats_marked(counted, job.table("page_duplicates")))
+    of_sites = tf_idf(_summed_by_site(pages.where(~F.col("is_repeat"))), count=settings.per_site)
+    return {
+        "page_keywords": _as_keywords(_page_weights(pages, settings.per_page)),
+        "site_keywords": _as_keywords(of_sites),
+    }
+
+
+def frequent_words(
+    title: str | None,
+    text: str | None,
+    language: str | None,
+    dictionary: Dictionary = NO_DICTIONARY,
+) -> list[WordCount]:
+    """The most used terms, each with its most used spelling."""
+    analyser = analyser_for(language, dictionary)
     words = analyser.words(title or "") * _TITLE_WEIGHT + analyser.words(text or "")
-    counts = Counter(word for word in words if len(word) in _WORD_LENGTHS and word.isalpha())
-    frequent = dict(counts.most_common(_WORDS_A_PAGE))
-    return list(map(WordCount, map(analyser.stem, frequent), frequent, frequent.values()))
+    uses: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for word, count in Counter(words).most_common():
+        if len(word) in _WORD_LENGTHS and word.isalpha():
+            term = analyser.stem(word)
+            uses[term] += count
+            spellings.setdefault(term, word)
+    return [WordCount(term, spellings[term], n) for term, n in uses.most_common(_WORDS_A_PAGE)]
 
 
 def site_terms(pages: DataFrame) -> DataFrame:
     """site, term, uses, and word: the term as one of the site's pages most often spells it."""
-    start = F.substring("text", 1, _CHARACTERS_A_PAGE)
-    counts = F.udf(frequent_words, _COUNTS, useArrow=True)("title", start, "language")
-    counted = from_latest(pages.select(*CAPTURE_KEY, "site", counts.alias("counts")), pages)
-    spelling = F.min_by("word", F.struct(-F.col("uses"), "word"))
-    return (
-        counted.select("site", F.inline("counts"))
-        .groupBy("site", "term")
-        .agg(F.sum("uses").alias("uses"), spelling.alias("word"))
-    )
+    counted = pages.select(*CAPTURE_KEY, "site", _counts("text", NO_DICTIONARY).alias("counts"))
+    return _summed_by_site(from_latest(counted, pages))
 
 
-def tf_idf(terms: DataFrame, min_sites: int = 1) -> DataFrame:
-    """site, term, word and weight of each site's best terms, as a vector of length 1.
+def tf_idf(terms: DataFrame, min_sites: int = 1, count: int = _TERMS_A_SITE) -> DataFrame:
+    """site, term, word, position and weight of each site's best terms, as a vector of length 1.
 
     A term that fewer than `min_sites` use is left out.
     """
-    site_count = terms.select("site").distinct().count()
-    spread = terms.groupBy("term").agg(F.count("*").alias("sites"))
-    weight = (1 + F.log("uses")) * F.log((site_count + 1) / F.col("sites"))
-    weighed = terms.join(spread.where(F.col("sites") >= min_sites), "term")
-    best = heaviest(weighed.withColumn("weight", weight), "site", _TERMS_A_SITE)
-    return best.select("site", "term", "word", "weight")
+    weight = _weight(terms.select("site").distinct().count())
+    weighed = terms.join(_spread(terms).where(F.col("users") >= min_sites), "term")
+    best = heaviest(weighed.withColumn("weight", weight), "site", count)
+    return best.select("site", "term", "word", "position", "weight")
 
 
 def heaviest(terms: DataFrame, owner: str, count: int) -> DataFrame:
@@ -86,3 +104,41 @@ def sites_that_mention(pages: DataFrame, keywords: Sequence[str]) -> DataFrame:
     latest = from_latest(pages.select(*CAPTURE_KEY, "site", found.alias("found")), pages)
     mentions = latest.select("site", F.explode("found")).distinct().groupBy("site").count()
     return mentions.where(F.col("count") == len(set(keywords))).select("site")
+
+
+def _counts(column: str, dictionary: Dictionary) -> Column:
+    def counted(title: str | None, text: str | None, language: str | None) -> list[WordCount]:
+        return frequent_words(title, text, language, dictionary)
+
+    start = F.substring(column, 1, _CHARACTERS_A_PAGE)
+    return F.udf(counted, _COUNTS, useArrow=True)("title", start, "language")
+
+
+def _summed_by_site(counted: DataFrame) -> DataFrame:
+    spelling = F.min_by("word", F.struct(-F.col("uses"), "word"))
+    return (
+        counted.select("site", F.inline("counts"))
+        .groupBy("site", "term")
+        .agg(F.sum("uses").alias("uses"), spelling.alias("word"))
+    )
+
+
+def _page_weights(pages: DataFrame, count: int) -> DataFrame:
+    """Repeats get keywords too, but make no word look common."""
+    distinct = pages.where(~F.col("is_repeat"))
+    spread = _spread(distinct.select(F.inline("counts")))
+    terms = pages.select("url", "site", F.inline("counts")).join(spread, "term", "left")
+    weighed = terms.fillna({"users": 1}).withColumn("weight", _weight(distinct.count()))
+    return heaviest(weighed, "url", count)
+
+
+def _spread(terms: DataFrame) -> DataFrame:
+    return terms.groupBy("term").agg(F.count("*").alias("users"))
+
+
+def _weight(documents: int) -> Column:
+    return (1 + F.log("uses")) * F.log((documents + 1) / F.col("users"))
+
+
+def _as_keywords(terms: DataFrame) -> DataFrame:
+    return terms.withColumnsRenamed({"word": "keyword"}).withColumn("weight", F.round("weight", 6))

@@ -13,12 +13,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from siteatlas.web.elements import Elements
 from siteatlas.web.text import one_line
 
+IMAGE_NAMES = ("og:image", "og:image:url", "twitter:image", "twitter:image:src")
+
 _MAX_VALUE_LENGTH = 2_000
 _MAX_ITEM_DEPTH = 20
 _USEFUL_NAME = re.compile(
     r"(?:geo\.|dc\.|dcterms\.|article:|place:|business:|og:(?!image|video|audio)).+"
     r"|icbm|generator|robots|refresh|description|keywords|author|copyright"
     r"|date|pubdate|publishdate|datepublished|language|content-language"
+    rf"|{'|'.join(IMAGE_NAMES)}"
 )
 _DATE_NAMES = (
     "article:published_time",
