@@ -113,7 +113,8 @@ class Runner:
 
     def _is_small(self, stage: Stage) -> bool:
         rows = {table: self.lake.files(table).rows for table in stage.reads}
-        weight = sum(rows.values()) + _ROWS_A_PAGE * rows.get("pages", 0)
+        pages = max(rows.get("pages", 0), rows.get("page_content", 0))
+        weight = sum(rows.values()) + _ROWS_A_PAGE * pages
         return weight < self.settings.spark.small_input_rows
 
     def _ingest(

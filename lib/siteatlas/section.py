@@ -18,6 +18,8 @@ class Flag:
 
     name: str
     metavar: str | None = None
+    aliases: tuple[str, ...] = ()
+    """Other names, each taken only by a command in which it is no other setting's own."""
 
 
 class File(str):

@@ -43,10 +43,12 @@ def add_setting_flags(parser: argparse.ArgumentParser, sections: Iterable[str]) 
                 if isinstance(flag, Flag):
                     same = next((known for known in targets if known.name == flag.name), flag)
                     targets.setdefault(same, []).append((f"{section}.{key}", field))
+    taken = {flag.name for flag in targets}
     for flag, fields in targets.items():
+        names = [flag.name, *(alias for alias in flag.aliases if alias not in taken)]
         destination = " ".join(name for name, _ in fields)
         options = _options(flag, fields[0][1])
-        parser.add_argument(flag.name, dest=destination, default=argparse.SUPPRESS, **options)
+        parser.add_argument(*names, dest=destination, default=argparse.SUPPRESS, **options)
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
