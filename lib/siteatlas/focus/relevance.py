@@ -1,0 +1,7 @@
+"""The relevance stage."""
+
+from siteatlas.job import Job, Outputs
+
+
+def build(job: Job) -> Outputs:
+    raise NotImplementedError
