@@ -13,8 +13,8 @@ from siteatlas import pipeline
 from siteatlas.errors import UserError
 from siteatlas.lake import ledger
 from siteatlas.lake.lake import Lake
-from siteatlas.lake.manifest import DataFile
-from siteatlas.lake.publish import Publisher, keep_none, publishing
+from siteatlas.lake.manifest import FORGOTTEN, DataFile
+from siteatlas.lake.publish import Publisher, keep_all, keep_none, publishing
 from siteatlas.lake.query import Database
 from siteatlas.lake.tables import TABLES
 from siteatlas.lake.writer import TableWriter
@@ -26,6 +26,7 @@ def forget_crawl(publisher: Publisher, crawl: str) -> None:
     """Its files can then be ingested again."""
     if not _forget_runs(publisher, "crawl = ?", crawl):
         publisher.lake.require_crawl(crawl)
+    _hide_from_search(publisher, f"crawl:{crawl}")
     # A run of another crawl wrote the pages of revisits whose originals came later.
     if crawl in publisher.lake.crawls():
         publisher.publish("pages", keep=lambda file: file.partition != crawl)
@@ -46,6 +47,7 @@ def forget_days(publisher: Publisher, before: date) -> None:
 
 def forget_site(publisher: Publisher, site: str) -> None:
     """Rewrite the files that hold its rows. They stream through this process."""
+    _hide_from_search(publisher, f"site:{site}")
     for name, manifest in publisher.lake.manifests().items():
         fields = [field for field in TABLES[name].schema if field.type == pa.string()]
         columns = [field.name for field in fields if field.name in _SITE_COLUMNS]
@@ -75,6 +77,14 @@ def forgetting(lake: Lake) -> Iterator[tuple[Publisher, Counter[str]]]:
         dropped = _row_counts(lake)
         yield stack.enter_context(publishing(lake, "forget")), dropped
         dropped -= _row_counts(lake)
+
+
+def _hide_from_search(publisher: Publisher, tag: str) -> None:
+    """Searches go on without those pages. The next `index` drops their text, and this note."""
+    if manifest := publisher.lake.manifest("search_shards"):
+        hidden = dict.fromkeys([*manifest.notes.get(FORGOTTEN, "").splitlines(), tag])
+        notes = manifest.notes | {FORGOTTEN: "\n".join(hidden)}
+        publisher.publish("search_shards", keep=keep_all, fingerprints={}, notes=notes)
 
 
 def _forget_runs(publisher: Publisher, condition: str, value: str) -> set[str]:

@@ -26,6 +26,8 @@ class Files:
     folder: Location
     rows_by_path: dict[str, int]
     """Paths are relative to the folder, and start with the partition if the table has one."""
+    attachments: tuple[str, ...] = ()
+    """Names of other files in a staged folder, to publish with the rows."""
 
     @property
     def rows(self) -> int:

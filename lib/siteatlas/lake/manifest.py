@@ -11,6 +11,10 @@ from siteatlas.storage.location import Location
 
 FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"
+ATTACHED = "_attached"
+"""The folder of a table's attachments. Engines that list a table pass over such a name."""
+FORGOTTEN = "forgotten"
+"""The index's note of what searches must leave out: lines like site:NAME and crawl:NAME."""
 
 
 class DataFile(BaseModel, frozen=True):
@@ -19,6 +23,8 @@ class DataFile(BaseModel, frozen=True):
     rows: int
     run: str
     """The run that wrote its rows."""
+    attachments: tuple[str, ...] = Field(default=(), exclude_if=lambda paths: not paths)
+    """Files that come and go with it, such as an index's. Also relative to the table's folder."""
 
     @property
     def partition(self) -> str | None:

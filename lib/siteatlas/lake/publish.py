@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from siteatlas.errors import UserError
 from siteatlas.lake.lake import Files, Lake
 from siteatlas.lake.locks import lock
-from siteatlas.lake.manifest import MANIFEST, DataFile, Manifest, write_manifest
+from siteatlas.lake.manifest import ATTACHED, MANIFEST, DataFile, Manifest, write_manifest
 from siteatlas.lake.tables import TABLES
 from siteatlas.storage.location import Location
 
@@ -107,7 +107,7 @@ def publishing(lake: Lake, stage: str) -> Iterator[Publisher]:
 def _first_manifest(folder: Location) -> Manifest:
     """Refuse a folder that a user filled: publishing would clear it out."""
     for file in folder.files():
-        if not _OUR_FILE.fullmatch(file.name):
+        if not _OUR_FILE.fullmatch(file.name) and file.parent.parent != folder / ATTACHED:
             raise UserError(f"{file} is no part of a lake; give --lake a folder of its own.")
     return Manifest()
 
@@ -117,16 +117,21 @@ def _new_name() -> str:
 
 
 def _move_in(staged: Files, folder: Location, run: str) -> Iterator[DataFile]:
+    attached = {f"{ATTACHED}/{run}/{name}": staged.folder / name for name in staged.attachments}
+    for path, source in attached.items():
+        source.move_to(folder / path)
     for path, rows in staged.rows_by_path.items():
         if rows:
             partition, slash, _ = path.rpartition("/")
-            file = DataFile(path=partition + slash + _new_name(), rows=rows, run=run)
+            name = partition + slash + _new_name()
+            file = DataFile(path=name, rows=rows, run=run, attachments=tuple(attached))
             (staged.folder / path).move_to(folder / file.path)
             yield file
 
 
 def _remove_unlisted(folder: Location, manifest: Manifest) -> None:
-    listed = {folder / MANIFEST, *(folder / file.path for file in manifest.files)}
+    paths = (path for file in manifest.files for path in (file.path, *file.attachments))
+    listed = {folder / path for path in (MANIFEST, *paths)}
     for file in folder.files():
         if file not in listed:
             file.fs.rm_file(file.path)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from siteatlas.errors import UserError
 from siteatlas.places.index import Arrays, Index, Lines
@@ -112,6 +113,9 @@ class Gazetteer:
         """A region has its towns' share of its country's people."""
         entry = self.entry_by_id(place.geoname_id)
         return entry.population if entry else 0
+
+    def populations(self, rows: NDArray[np.int32]) -> NDArray[np.int32]:
+        return self._arrays["population"][rows]
 
     def place(self, entry: Entry) -> Place:
         """The city, region or country that an entry counts as."""

@@ -70,6 +70,15 @@ class Index:
                 return found
         return []
 
+    def starting_with(self, prefix: str) -> tuple[int, NDArray[np.int32]]:
+        """The values of all the keys with this prefix, after the number of the first such key."""
+        wanted = prefix.encode(errors="replace")
+        start, end = bisect_left(self._keys, wanted), bisect_left(self._keys, wanted + b"\xff")
+        return start, self._values[start:end]
+
+    def key(self, number: int) -> str:
+        return self._keys[number].decode()
+
     def pairs(self) -> Iterator[tuple[str, int]]:
         for line, value in enumerate(self._values.tolist()):
             yield self._keys[line].decode(), value

@@ -1,0 +1,95 @@
+"""siteatlas search."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from rich.padding import Padding
+from rich.text import Text
+
+from siteatlas.cli.flags import open_lake, site_named, whole_number
+from siteatlas.cli.forget import _day as day
+from siteatlas.cli.output import plain, show
+from siteatlas.config import Settings
+from siteatlas.places.lookup import find_place, full_name
+from siteatlas.reports.formats import write_json_list
+from siteatlas.search.filters import Filters
+from siteatlas.search.index import SearchIndex
+from siteatlas.search.ranking import FIRST_PAGE
+from siteatlas.search.results import Result
+from siteatlas.search.snippets import Span
+from siteatlas.search.tags import ROLES
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("query", metavar="QUERY", nargs="+", help='Any of these words, or "this phrase".')
+    add("--near", metavar="PLACE", help="Put the sites in and round this place first.")
+    add("--by", choices=ROLES, type=str.lower, help="Which of a site's places count. Default: all.")
+    add("--limit", metavar="N", type=whole_number, default=FIRST_PAGE, help="Results on a page.")
+    add("--page", metavar="N", type=whole_number, default=1, help="Which page of results.")
+    add("--explain", action="store_true", help="Show the parts of each score.")
+    add("--format", choices=["text", "json"], type=str.lower, default="text")
+    only = parser.add_argument_group("filters").add_argument
+    only("--site", metavar="SITE", help="A site, or a domain for all its sites.")
+    only("--topic", metavar="TOPIC", help="A type, or type/subtype.")
+    only("--language", metavar="CODE", help="Such as de or zh.")
+    only("--from", metavar="DATE", dest="since", type=day, help="Published or captured since.")
+    only("--to", metavar="DATE", dest="until", type=day, help="Published or captured by.")
+    only("--place", metavar="PLACE", help="A city, a region or a country that the site is in.")
+
+
+def run(args: argparse.Namespace, settings: Settings) -> None:
+    near, place = (find_place(name) if name else None for name in (args.near, args.place))
+    site = args.site and site_named(args.site, settings)
+    found = SearchIndex(open_lake(args, settings), settings).search(
+        " ".join(args.query),
+        Filters(site, args.topic, args.language, args.since, args.until, place),
+        near=near,
+        role=args.by,
+        limit=args.limit,
+        offset=(args.page - 1) * args.limit,
+        explain=args.explain,
+    )
+    if args.format == "json":
+        write_json_list(map(asdict, found.results), sys.stdout)
+        print()
+    else:
+        show(*(line for result in found.results for line in _lines(result, args.explain)))
+    summary = [f"{found.matches:,} matching {'page' if found.matches == 1 else 'pages'}"]
+    summary += [f"{word} {full_name(at)}" for word, at in (("in", place), ("near", near)) if at]
+    summary += [f"--page {args.page + 1} has more"] * found.has_more
+    sys.stdout.flush()
+    print(f"search: {'; '.join(summary)}", file=sys.stderr)
+
+
+def _lines(result: Result, explain: bool) -> Iterator[Text | Padding]:
+    title = _marked(result.title or result.url, result.title_highlights, "bold")
+    yield Text(f"{result.position}. ") + title
+    facts = filter(None, (result.place, result.topic, result.language, result.date))
+    details = [
+        plain(result.url, "cyan") + plain(f"  {' · '.join(facts)}", "dim"),
+        _marked(result.snippet, result.highlights),
+        plain(_explained(result) if explain else "", "dim"),
+    ]
+    yield from (Padding(line, (0, 0, 0, 3), expand=False) for line in details if line)
+    yield Text()
+
+
+def _marked(text: str, highlights: list[Span], style: str = "") -> Text:
+    shown = plain(text, style)
+    for start, end in highlights:
+        shown.stylize("bold yellow", start, end)
+    return shown
+
+
+def _explained(result: Result) -> str:
+    parts = result.parts
+    matches = ", ".join(f"{count} in {field}" for field, count in (parts.matches or {}).items())
+    return (
+        f"score {result.score:.3g} = text {parts.text:.3g} (BM25; {matches})"
+        f" × link rank {parts.links:.2f} × near {parts.near:.2f}"
+        + (f" ({parts.ring})" if parts.ring else "")
+        + ("; kept on the first page for its links" if parts.is_kept_on_first_page else "")
+    )

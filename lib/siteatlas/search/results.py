@@ -1,0 +1,83 @@
+"""What a search returns."""
+
+import json
+from dataclasses import dataclass
+
+from siteatlas.search.query import Query
+from siteatlas.search.ranking import Ranked
+from siteatlas.search.snippets import Marker, Span
+from siteatlas.search.terms import rules_of
+from siteatlas.text.chinese import Dictionary
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A result's score is text * links * near."""
+
+    text: float
+    """BM25 over the title, the text and incoming anchors."""
+    links: float
+    near: float
+    ring: str | None
+    """Why `near` is above 1: "in the city", "nearby", "in the country" and the like."""
+    is_kept_on_first_page: bool
+    """Whether it stands higher than its score, as the best well-linked site from elsewhere."""
+    matches: dict[str, int] | None
+    """How often the query's words stand in the title, the text and the anchors, if asked."""
+
+
+@dataclass(frozen=True)
+class Result:
+    position: int
+    url: str
+    site: str
+    title: str
+    title_highlights: list[Span]
+    snippet: str
+    highlights: list[Span]
+    """Where matches start and end in the snippet, in code points."""
+    language: str | None
+    date: str | None
+    """Of publication, or else of the capture."""
+    topic: str | None
+    place: str | None
+    """The site's label."""
+    score: float
+    parts: Parts
+
+
+@dataclass(frozen=True)
+class Results:
+    results: list[Result]
+    matches: int
+    """How many pages match, with their copies."""
+    has_more: bool
+
+
+def result(
+    position: int, ranked: Ranked, stored: str, query: Query, dictionary: Dictionary, explain: bool
+) -> Result:
+    page = json.loads(stored)
+    marker = Marker(query, rules_of(page["language"]), dictionary)
+    snippet = marker.snippet(page["text"])
+    anchors = "\n".join(anchor["text"] for anchor in page["anchors"] or ())
+    fields = {"title": page["title"], "text": page["text"], "anchors": anchors}
+    parts = Parts(
+        text=ranked.hit.score / page["link_factor"],
+        links=page["link_factor"],
+        near=ranked.near_factor,
+        ring=ranked.ring.name,
+        is_kept_on_first_page=ranked.is_kept_on_first_page,
+        matches={name: len(marker.spans(fields[name])) for name in fields} if explain else None,
+    )
+    return Result(
+        **{
+            key: page[key] for key in ("url", "site", "title", "language", "date", "topic", "place")
+        },
+        position=position,
+        title_highlights=marker.spans(page["title"]),
+        snippet=snippet,
+        highlights=marker.spans(snippet),
+        score=ranked.score,
+        parts=parts,
+    )
