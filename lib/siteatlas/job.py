@@ -34,17 +34,36 @@ class ShippedFile:
 
 
 @dataclass
-class Job:
+class Task:
+    """All that needs no Spark."""
+
     stage: Stage
-    spark: SparkSession
     settings: Settings
     lake: Lake
     run: str
     new_folder: Callable[[], Location]
     """Names a scratch folder that all executors reach. It is removed when the stage ends."""
+    notes: dict[str, str] = field(default_factory=dict, kw_only=True)
+
+    def has(self, table: str) -> bool:
+        """Whether the table has any rows. It costs no Spark job."""
+        return self.lake.files(table).rows > 0
+
+    def note(self, name: str, value: object) -> None:
+        """Report a fact, for the summary, the run's record and the manifests."""
+        self.notes[name] = str(value)
+
+    def last_note(self, name: str, table: str | None = None) -> str | None:
+        """A note from the manifest of a table: by default, the first that this stage writes."""
+        manifest = self.lake.manifest(table or self.stage.writes[0])
+        return manifest.notes.get(name) if manifest else None
+
+
+@dataclass
+class Job(Task):
+    spark: SparkSession
     is_small: bool = False
     """If so, its frames have one partition, which Spark joins and groups without a shuffle."""
-    notes: dict[str, str] = field(default_factory=dict)
 
     def table(self, name: str, crawl: str | None = None) -> DataFrame:
         """A table that the stage declares, empty if the lake lacks it.
@@ -60,10 +79,6 @@ class Job:
             return self.frame(self.lake.files(name))
         self.lake.require_crawl(crawl)
         return self.frame(self.lake.files(name, lambda file: file.partition == crawl))
-
-    def has(self, table: str) -> bool:
-        """Whether the table has any rows. It costs no Spark job."""
-        return self.lake.files(table).rows > 0
 
     def frame(self, files: Files) -> DataFrame:
         return self._sized(read_frame(self.spark, files))
@@ -89,15 +104,6 @@ class Job:
             named = Path(copy.name).replace(Path(copy.name).with_name(shipped.name))
             self.spark.sparkContext.addFile(named.as_uri())
         return shipped
-
-    def note(self, name: str, value: object) -> None:
-        """Report a fact, for the summary, the run's record and the manifests."""
-        self.notes[name] = str(value)
-
-    def last_note(self, name: str, table: str | None = None) -> str | None:
-        """A note from the manifest of a table: by default, the first that this stage writes."""
-        manifest = self.lake.manifest(table or self.stage.writes[0])
-        return manifest.notes.get(name) if manifest else None
 
     def _sized(self, frame: DataFrame) -> DataFrame:
         return frame.coalesce(1) if self.is_small else frame

@@ -12,7 +12,8 @@ class Stage:
     name: str
     summary: str
     module: str
-    """Has `build(job)`, which returns the tables in `writes`."""
+    """Has `build(job)`, which returns the tables in `writes`. It may also have
+    `build_without_spark(task)`, which is asked first and returns None to decline."""
     writes: tuple[str, ...]
     settings: tuple[str, ...]
     """The sections that shape the result. Their flags are the stage's flags."""
@@ -158,7 +159,7 @@ _STAGES = (
         "siteatlas.search.stage",
         needs=("pages",),
         uses=(
-            *("page_content", "page_duplicates", "redirects", "site_ranks"),
+            *("page_duplicates", "redirects", "site_ranks"),
             *("site_places", "site_geo", "page_topics", "site_topics"),
         ),
         writes=("search_shards",),

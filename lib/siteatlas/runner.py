@@ -13,7 +13,7 @@ from siteatlas.errors import UserError
 from siteatlas.fingerprints import fingerprints, settings_json
 from siteatlas.ingest import accounting
 from siteatlas.ingest.job import IngestJob
-from siteatlas.job import Job, Outputs
+from siteatlas.job import Job, Outputs, Task
 from siteatlas.lake.frames import write_frame
 from siteatlas.lake.lake import Files, Lake
 from siteatlas.lake.ledger import LEDGER, roll_back
@@ -90,13 +90,16 @@ class Runner:
         crawl = self.settings.pages.crawl if "pages" in stage.settings else None
         if crawl:
             self._require_made_from(crawl, stage)
-        job = Job(stage, self.spark(), self.settings, self.lake, record.run, publisher.new_folder)
-        job.notes = {_CRAWL_NOTE: crawl} if crawl else {}
-        job.is_small = self._is_small(stage)
-        with configured(job.spark, ONE_TASK if job.is_small else {}):
-            staged = self._build(job, record)
+        task = Task(stage, self.settings, self.lake, record.run, publisher.new_folder)
+        task.notes = {_CRAWL_NOTE: crawl} if crawl else {}
+        staged = _build_without_spark(task)
+        if staged is None:
+            job = Job(**vars(task), spark=self.spark(), is_small=self._is_small(stage))
+            with configured(job.spark, ONE_TASK if job.is_small else {}):
+                staged = self._build(job)
+        record.rows, record.notes = _rows(staged), task.notes
         for table, files in staged.items():
-            publisher.publish(table, files, keep=keep_none, fingerprints=inputs, notes=job.notes)
+            publisher.publish(table, files, keep=keep_none, fingerprints=inputs, notes=task.notes)
 
     def _require_made_from(self, crawl: str, stage: Stage) -> None:
         """A stage cannot pick one crawl out of a table that was derived from others."""
@@ -131,12 +134,13 @@ class Runner:
             publisher.tidy(stage.writes)
             return
         job = IngestJob(
-            *(stage, self.spark(), self.settings, self.lake, record.run, publisher.new_folder),
+            *(stage, self.settings, self.lake, record.run, publisher.new_folder, self.spark()),
             sources=fresh,
             ledger=before,
             crawl=crawl,
         )
-        staged = self._build(job, record)
+        staged = self._build(job)
+        record.rows = _rows(staged)
         whole = accounting.total(
             account for files in staged[LEDGER] for account in accounting.accounts(files)
         )
@@ -155,16 +159,26 @@ class Runner:
             return {}
         return {"settings": "apply to new input alone; `siteatlas forget` the old to read it again"}
 
-    def _build(self, job: Job, record: RunRecord) -> Staged:
+    def _build(self, job: Job) -> Staged:
+        job.spark.sparkContext.setJobGroup(job.stage.name, job.stage.summary)  # For Spark's UI.
         with self.progress(job.stage, job.spark):
             try:
                 outputs: Outputs = import_module(job.stage.module).build(job)
-                staged = {table: _stage(job, table, outputs) for table in job.stage.writes}
+                return {table: _stage(job, table, outputs) for table in job.stage.writes}
             finally:
                 job.spark.catalog.clearCache()
-        record.rows = {table: sum(part.rows for part in parts) for table, parts in staged.items()}
-        record.notes = job.notes
-        return staged
+
+
+def _build_without_spark(task: Task) -> Staged | None:
+    shortcut = getattr(import_module(task.stage.module), "build_without_spark", None)
+    built: Mapping[str, Files] | None = shortcut and shortcut(task)
+    return (
+        None if built is None else {t: [built[t]] if t in built else [] for t in task.stage.writes}
+    )
+
+
+def _rows(staged: Staged) -> dict[str, int]:
+    return {table: sum(part.rows for part in parts) for table, parts in staged.items()}
 
 
 def _stage(job: Job, table: str, outputs: Outputs) -> list[Files]:

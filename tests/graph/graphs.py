@@ -52,7 +52,7 @@ def page(url, links=(), crawl="main", day=1, **columns):
 
 def job_in(spark, folder, settings, lake=None):
     folders = (Location.of(folder / str(number)) for number in count())
-    return Job(STAGES["aggregates"], spark, settings, lake, "test", lambda: next(folders))
+    return Job(STAGES["aggregates"], settings, lake, "test", lambda: next(folders), spark)
 
 
 def engine_on(spark, folder, graph, name, partitions=1, **settings):

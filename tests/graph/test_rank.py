@@ -1,8 +1,11 @@
 import networkx as nx
 import pytest
 
+from siteatlas.config import load_settings
 from siteatlas.errors import UserError
 from siteatlas.graph.trusted import read_trusted
+from siteatlas.pipeline import STAGES
+from siteatlas.runner import Runner
 from siteatlas.web.sites import SiteRules
 from tests.graph.graphs import ENGINES, as_sites, exact_pagerank, l1, put_graph
 
@@ -37,6 +40,17 @@ def test_every_variant_agrees_with_networkx(atlas, web, tmp_path, engine):
     assert notes["engine"] == engine
     assert notes["pagerank"].startswith("converged")
     assert notes["trusted sites"].startswith("2 of the 3")
+
+
+def test_the_local_engine_needs_no_spark_and_ranks_as_it_does_with_it(atlas, web):
+    put_graph(atlas, web)
+    atlas.put("pages", [])
+    atlas.run("rank", "--engine", "local", "--weighted", "--page-ranks")
+    with_spark = atlas.contents()["site_ranks"]
+    settings = load_settings(None, {"rank.engine": "local", "rank.weighted": True})
+    record = Runner(atlas.lake, settings, spark=pytest.fail).run(STAGES["rank"])
+    assert record.rows == {"site_ranks": len(web), "page_ranks": 0}
+    assert atlas.contents()["site_ranks"] == with_spark
 
 
 def test_too_few_rounds_are_reported(atlas, web):

@@ -1,18 +1,27 @@
 """The rank stage: PageRank and its variants."""
 
+from collections.abc import Mapping
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from siteatlas.errors import UserError
 from siteatlas.graph.engines.choice import engine_for
 from siteatlas.graph.engines.engine import Engine, Scores
-from siteatlas.graph.engines.iteration import Stop
 from siteatlas.graph.model import Graph
+from siteatlas.graph.rank_on_driver import site_ranks_on_driver
 from siteatlas.graph.settings import RankSettings
 from siteatlas.graph.site_graph import captured_links
-from siteatlas.graph.trusted import read_trusted
-from siteatlas.job import Job, Outputs
-from siteatlas.web.sites import SiteRules
+from siteatlas.graph.trusted import note_trusted, trusted_sites
+from siteatlas.job import Job, Outputs, Task
+from siteatlas.lake.lake import Files
+
+
+def build_without_spark(task: Task) -> Mapping[str, Files] | None:
+    settings = task.settings.rank
+    size = max(task.lake.files(table).rows for table in task.stage.needs)
+    if settings.engine == "graphframes" or settings.page_ranks or size > settings.local_limit:
+        return None
+    return {"site_ranks": site_ranks_on_driver(task)}
 
 
 def build(job: Job) -> Outputs:
@@ -26,7 +35,7 @@ def build(job: Job) -> Outputs:
 
 def site_ranks(job: Job, graph: Graph) -> DataFrame:
     settings = job.settings.rank
-    seeds = trusted_seeds(job, settings.trusted, graph) if settings.trusted else None
+    seeds = trusted_seeds(job, graph) if settings.trusted else None
     engine = engine_for(job, graph, settings)
     job.note("engine", engine.name)
     ranks = graph.nodes.join(graph.degrees(), "id")
@@ -43,7 +52,7 @@ def site_ranks(job: Job, graph: Graph) -> DataFrame:
 def _variants(
     engine: Engine, settings: RankSettings, seeds: DataFrame | None
 ) -> dict[str, Scores | None]:
-    damping, stop = settings.damping, _stop(settings)
+    damping, stop = settings.damping, settings.stop
     return {
         "pagerank": engine.pagerank(damping, stop),
         "weighted_pagerank": engine.pagerank(damping, stop, True) if settings.weighted else None,
@@ -51,14 +60,11 @@ def _variants(
     }
 
 
-def trusted_seeds(job: Job, file: str, graph: Graph) -> DataFrame:
-    storage = job.settings.storage
-    listed = read_trusted(file, SiteRules.load(job.settings.sites, storage), storage)
+def trusted_seeds(job: Job, graph: Graph) -> DataFrame:
+    listed = trusted_sites(job)
     names = job.spark.createDataFrame([(site,) for site in listed], "site string")
     seeds = job.checkpoint(graph.nodes.join(names, "site").select(F.lit(0).alias("walk"), "id"))
-    if not (found := seeds.count()):
-        raise UserError(f"None of the trusted sites in {file} is in the graph.")
-    job.note("trusted sites", f"{found:,} of the {len(listed):,} listed are in the graph")
+    note_trusted(job, seeds.count(), len(listed))
     return seeds
 
 
@@ -81,11 +87,6 @@ def page_graph(job: Job, sites: DataFrame) -> Graph:
 
 def page_ranks(job: Job, graph: Graph) -> DataFrame:
     settings = job.settings.rank
-    scores = engine_for(job, graph, settings).pagerank(settings.damping, _stop(settings))
+    scores = engine_for(job, graph, settings).pagerank(settings.damping, settings.stop)
     job.note("page ranks", scores.convergence)
     return graph.nodes.join(scores.frame, "id").withColumnRenamed("rank", "pagerank")
-
-
-def _stop(settings: RankSettings) -> Stop:
-    rounds = settings.iterations or settings.max_iterations
-    return Stop(settings.tolerance, rounds, early=settings.iterations is None)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from siteatlas import jars
+from siteatlas.graph.engines.iteration import Stop
 from siteatlas.section import CrawlName, File, Flag, Section
 
 EngineName = Annotated[Literal["graphframes", "local", "auto"], Flag("--engine")]
@@ -53,6 +54,11 @@ class RankSettings(WalkSettings):
     """Also compute TrustRank, from this file of trusted sites, one a line."""
     page_ranks: Annotated[bool, Flag("--page-ranks")] = False
     """Also compute the PageRank of every page."""
+
+    @property
+    def stop(self) -> Stop:
+        rounds = self.iterations or self.max_iterations
+        return Stop(self.tolerance, rounds, early=self.iterations is None)
 
     def packages(self) -> tuple[str, ...]:
         return (jars.GRAPHFRAMES,) if self.engine == "graphframes" else ()

@@ -1,8 +1,23 @@
 """The user's list of trusted sites."""
 
+from siteatlas.errors import UserError
+from siteatlas.job import Task
 from siteatlas.storage.settings import StorageSettings
 from siteatlas.web.rule_files import read_rows
 from siteatlas.web.sites import SiteRules
+
+
+def trusted_sites(task: Task) -> list[str]:
+    settings = task.settings
+    rules = SiteRules.load(settings.sites, settings.storage)
+    return read_trusted(str(settings.rank.trusted), rules, settings.storage)
+
+
+def note_trusted(task: Task, found: int, listed: int) -> None:
+    if not found:
+        file = task.settings.rank.trusted
+        raise UserError(f"None of the trusted sites in {file} is in the graph.")
+    task.note("trusted sites", f"{found:,} of the {listed:,} listed are in the graph")
 
 
 def read_trusted(file: str, rules: SiteRules, storage: StorageSettings | None = None) -> list[str]:
