@@ -31,7 +31,10 @@ def stretches(text: str, language: Language) -> Iterator[tuple[int, int]]:
 
 
 def _marks(text: str, language: Language) -> Iterator[int]:
-    if not language.spaced:
+    if language.spaced:
+        # A pattern that ignores case is four times slower. Only İ would change its length.
+        text = text.replace("İ", "i").lower()
+    else:
         text = text.translate(load_gazetteer().simplified)
     for match in _mark_pattern(language).finditer(text):
         start, end = max(match.start() - _HOUSE_REACH, 0), match.end() + _HOUSE_REACH
@@ -58,9 +61,9 @@ def _mark_pattern(language: Language) -> re.Pattern[str]:
 
     if not language.spaced:
         return re.compile(either(of_class("street", "label", "city", "district", "house")))
-    postcode = rf"(?!19\d\d\b|20\d\d\b)(?:{language.postcode_pattern})"
+    postcode = rf"(?!19\d\d\b|20\d\d\b)(?:{language.postcode_pattern.lower()})"
     street = either(of_class("street", "box", "house", "flat"))
     if endings := language.endings.get("street"):
         street += rf"|\w{{2,30}}(?:{either(items(endings))})"
     label = either(of_class("label", "region"))
-    return re.compile(rf"\b(?:{postcode}\b|(?:{label}|(?P<street>{street}))(?![^\W\d]))", re.I)
+    return re.compile(rf"\b(?:{postcode}\b|(?:{label}|(?P<street>{street}))(?![^\W\d]))")

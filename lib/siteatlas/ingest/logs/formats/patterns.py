@@ -1,22 +1,37 @@
 """Formats whose fields have fixed places. Each compiles to one regular expression."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from siteatlas.ingest.logs.formats.directives import VARIABLE
+from siteatlas.ingest.logs.formats.layouts import Layout
 from siteatlas.ingest.logs.formats.roles import best_roles, missing_role
 
 _GAP = r"[ \t]+"
 _QUOTED = r'[^"\\]*(?:\\.[^"\\]*)*'
 _STATUS = r"\d{1,3}|-1?"
 _HOST = r"[^\s/\"]*"
-_ADDRESSES = r"[\w.:%\[\]-]+(?:, ?[\w.:%\[\]-]+)*"
+_ADDRESS = r"[\w.:%\[\]-]+"
+_ADDRESSES = rf"{_ADDRESS}(?:, ?{_ADDRESS})*"
+_DOMAIN = rf"{_HOST}\.{_HOST}"
+_USER = r"[^\[]*"
 _TIME = r"\S+(?: \d\d:\S+)?(?: [+-]\d\d:?\d\d)?"
 _BARE_FIELDS = {"status": _STATUS, "host": _HOST, "client": _ADDRESSES, "time": _TIME}
+# What each kind of field comes to, where a single space ends it.
+_WORDS = {
+    _STATUS: _STATUS,
+    _HOST: r"[^\s/\"]+",
+    _DOMAIN: _DOMAIN,
+    _ADDRESSES: _ADDRESS,
+    _USER: r"[^\s\[]+",
+    r"\S*": r"\S+",
+}
+_WORTH_A_LAYOUT = 200  # lines
 _W3C_FIELD = r'"(?:[^"]|"")*"|\S+'
 
 
@@ -27,6 +42,30 @@ class Pattern:
 
     def extract(self, lines: pa.Array) -> pa.StructArray:
         return pc.extract_regex(lines, self.regex)
+
+
+@dataclass(frozen=True)
+class TemplatePattern(Pattern):
+    roles: Sequence[str]
+    layouts: Sequence[Layout]
+    """Quicker ways to the same fields, for the lines that they fit."""
+
+    def extract(self, lines: pa.Array) -> pa.StructArray:
+        layouts = self.layouts if len(lines) >= _WORTH_A_LAYOUT else ()
+        layout = next((one for one in layouts if one.fits(lines[:10]).true_count > 5), None)
+        if layout is None:
+            return super().extract(lines)
+        fits = layout.fits(lines)
+        if not fits.false_count:
+            return self._cut(layout, lines)
+        others = super().extract(lines.filter(pc.invert(fits)))
+        both = pa.concat_arrays([others, self._cut(layout, lines.filter(fits))])
+        return both.take(np.argsort(pc.sort_indices(fits)))
+
+    def _cut(self, layout: Layout, lines: pa.Array) -> pa.StructArray:
+        found, unlogged = layout.cut(lines), pa.repeat("", len(lines))
+        fields = [found.get(role, unlogged) for role in self.roles]
+        return pa.StructArray.from_arrays(fields, self.roles)
 
 
 @dataclass(frozen=True)
@@ -55,7 +94,28 @@ def compile_template(name: str, *parts: str) -> Pattern:
             regex += '(?:"|$)' if role == "agent" and after == '"' else _literal(after)
             seen += 1
     ending = r"(?:\s|$)" if regex.endswith(f"{_STATUS})") else ""
-    return Pattern(name, regex + ending + ")?" * (len(parts) - 1))
+    layouts = (_layout("".join(parts[:count]), roles) for count in range(len(parts), 0, -1))
+    regex += ending + ")?" * (len(parts) - 1)
+    in_order = [roles[at] for at in sorted(roles)]
+    return TemplatePattern(name, regex, in_order, tuple(filter(None, layouts)))
+
+
+def _layout(template: str, roles: Mapping[int, str]) -> Layout | None:
+    """None if only the full pattern can tell where some field ends."""
+    opening, *rest = VARIABLE.split(template)
+    regex, fields = f"^{_escaped(opening)}", []
+    for at, (variable, after) in enumerate(zip(rest[::2], rest[1::2], strict=True)):
+        field, stop = _field(variable, roles.get(at), after), _escaped(after[:1])
+        if field in (_QUOTED, f"[^{stop}]*"):
+            plain: str | None = rf"(?:[^\s\\{stop}][^\\{stop}]*)?"
+        else:
+            is_word = after.startswith(" ") or (not after and 2 * at + 2 == len(rest))
+            plain = _WORDS.get(field) if is_word else None
+        if plain is None or not template.isascii():
+            return None
+        regex += f"(?:{plain}){_escaped(after)}"
+        fields.append((roles.get(at), after))
+    return Layout(f"{regex}$", opening, fields)
 
 
 def compile_w3c(names: Sequence[str]) -> list[Pattern]:
@@ -82,11 +142,11 @@ def _field(variable: str, role: str | None, after: str) -> str:
     if stop not in ("", " ") and not (stop in ":," and role in _BARE_FIELDS):
         return f"[^{_escaped(stop)}]*"
     if variable == "domain":
-        return rf"{_HOST}\.{_HOST}"
+        return _DOMAIN
     if role in _BARE_FIELDS:
         return _BARE_FIELDS[role]
     if variable == "remote_user" and after.startswith(" ["):
-        return r"[^\[]*"
+        return _USER
     if role in ("request", "agent"):
         return ".*?" if after else ".*"
     if role == "forwarded" or variable.startswith("upstream_"):
