@@ -1,16 +1,12 @@
 """Time `rank` and `aggregates` on each engine, over a generated graph of sites.
 
-    .venv/bin/python scripts/benchmarks/graph.py [--sites N] [--links N] [--engine NAME]...
-
 Each stage is the real command in a JVM of its own, so its time includes starting Spark. Beside
 each time stands a check of the result: against the other engine, or the planted communities.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scripts.benchmarks.measure import print_ratios, siteatlas
 from siteatlas.lake.lake import Lake
 from siteatlas.lake.publish import keep_none, publishing
 from siteatlas.lake.query import Database
@@ -26,6 +23,8 @@ from siteatlas.lake.writer import TableWriter
 
 ENGINES = ("local", "graphframes")
 STAGES = ("rank", "aggregates")
+SITES, LINKS = 1_000_000, 10_000_000
+DRIVER_MEMORY = "8g"
 SITES_A_COMMUNITY = 5_000
 INNER_SHARE = 0.8
 UNCRAWLED_SHARE = 0.2
@@ -76,13 +75,6 @@ def fill(lake: Lake, sites: int, links: int, seed: int) -> None:
             publisher.publish(name, files, keep=keep_none)
 
 
-def timed(lake: Lake, stage: str, engine: str, memory: str) -> float:
-    command = [sys.executable, "-m", "siteatlas", stage, "--lake", str(lake.root), "--force"]
-    started = time.monotonic()
-    subprocess.run([*command, "--engine", engine, "--driver-memory", memory], check=True)
-    return time.monotonic() - started
-
-
 def check(lake: Lake, stage: str, earlier_ranks: list[NDArray[np.float64]]) -> str:
     database = Database(lake)
     if stage == "aggregates":
@@ -100,27 +92,34 @@ def check(lake: Lake, stage: str, earlier_ranks: list[NDArray[np.float64]]) -> s
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--sites", type=int, default=1_000_000)
-    parser.add_argument("--links", type=int, default=10_000_000)
+    parser.add_argument("--sites", type=int, default=SITES)
+    parser.add_argument("--links", type=int, default=LINKS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--engine", choices=ENGINES, action="append", help="Default: both.")
     parser.add_argument("--stage", choices=STAGES, action="append", help="Default: both.")
-    parser.add_argument("--driver-memory", default="8g")
     args = parser.parse_args()
     if args.links > args.sites**2 / 4:
         parser.error("so few sites cannot hold so many distinct links")
+    compare(args.stage or STAGES, args.engine or ENGINES, args.sites, args.links, args.seed)
+
+
+def compare(
+    stages: Sequence[str],
+    engines: Sequence[str] = ENGINES,
+    sites: int = SITES,
+    links: int = LINKS,
+    seed: int = 0,
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         lake = Lake.open(Path(folder))
-        fill(lake, args.sites, args.links, args.seed)
-        planted = -(-args.sites // SITES_A_COMMUNITY)
-        print(f"{args.sites:,} sites, {args.links:,} links, {planted:,} planted communities")
+        fill(lake, sites, links, seed)
+        planted = -(-sites // SITES_A_COMMUNITY)
         ranks: list[NDArray[np.float64]] = []
-        for stage in args.stage or STAGES:
-            for engine in args.engine or ENGINES:
-                seconds = timed(lake, stage, engine, args.driver_memory)
-                result = check(lake, stage, ranks)
-                print(f"{stage:<11}{engine:<12}{seconds:7.1f} s  {result}", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        for stage in stages:
+            print(f"{stage}: {sites:,} sites, {links:,} links, {planted:,} planted communities")
+            seconds = {}
+            for engine in engines:
+                flags = ["--force", f"--engine={engine}", f"--driver-memory={DRIVER_MEMORY}"]
+                seconds[engine] = siteatlas(stage, "--lake", folder, *flags)
+                print(f"  {engine}: {check(lake, stage, ranks)}", flush=True)
+            print_ratios(links, "links", seconds)
