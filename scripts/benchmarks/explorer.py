@@ -1,6 +1,6 @@
 """Time the explorer's views in Chromium, over a generated lake of a million sites.
 
-    .venv/bin/python scripts/benchmarks/explorer.py --lake DIR [--sites N] [--fill-only]
+    scripts/benchmark explorer --lake DIR [--sites N] [--fill-only]
 
 The lake is written on the first run, without Spark: see explorer.sql. Each view is opened once, so
 nothing is timed twice. `answered` runs from a view's first request to its last response, and
@@ -8,6 +8,7 @@ nothing is timed twice. `answered` runs from a view's first request to its last 
 """
 
 import argparse
+import math
 import re
 import shutil
 import subprocess
@@ -19,18 +20,31 @@ from urllib.parse import urlencode
 
 import duckdb
 import pyarrow as pa
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
+from scripts.benchmarks.search import publish_index
 from siteatlas.lake.lake import Files, Lake
 from siteatlas.lake.publish import Publisher, keep_none, publishing
 from siteatlas.lake.query import Database
 from siteatlas.lake.tables import TABLES
 from siteatlas.lake.writer import TableWriter
 from siteatlas.places.gazetteer import Kind, load_gazetteer
+from siteatlas.reports.formats import Row, each_row
 
 COUNTRIES = ("US", "DE", "FR", "GB", "RU", "UA", "CN", "BR", "IN", "JP", "AU", "ZA")
 TOWNS = 20_000
 ROWS_A_BATCH = 50_000
+SHARD_PAGES = 250_000
+
+# A page's text is one line ten times over, so that line gives the index the same terms.
+HOME_PAGES = """
+    SELECT url, site, pages.domain, crawl, language, title, split_part(text, chr(10), 1) AS text,
+        pagerank / (SELECT min(pagerank) FROM site_ranks) AS relative_rank, city AS place,
+        CASE WHEN city IS NOT NULL THEN
+            [struct_pack(role := 'provider', level, geoname_id, region, country)] END AS places
+    FROM pages JOIN site_ranks USING (site) LEFT JOIN site_geo USING (site)
+    WHERE url LIKE '%/' AND hash(site) % $shards = $shard
+"""
 
 OPEN_VIEW = """async (target) => {
     const { go } = await import("/static/address.js");
@@ -80,6 +94,15 @@ def written(table: str, batches: pa.RecordBatchReader, publisher: Publisher) -> 
     return writer.close()
 
 
+def index(lake: Lake) -> None:
+    shards = math.ceil(lake.files("site_nodes").rows / SHARD_PAGES)
+
+    def pages(shard: int) -> Iterator[Row]:
+        yield from each_row(Database(lake).stream(HOME_PAGES, {"shard": shard, "shards": shards}))
+
+    publish_index(lake, [pages(shard) for shard in range(shards)])
+
+
 def views(lake: Lake) -> dict[str, str]:
     """The largest case of each: the biggest city and aggregate, the site with the most links."""
     database = Database(lake)
@@ -111,15 +134,26 @@ def views(lake: Lake) -> dict[str, str]:
 
 
 @contextmanager
-def serving(lake: Lake) -> Iterator[tuple[str, int]]:
+def serving(lake: Path, python: str = sys.executable) -> Iterator[tuple[str, int]]:
     """The real command's address, and its process id."""
-    command = [sys.executable, "-m", "siteatlas", "serve", "--lake", str(lake.root), "--port", "0"]
+    command = [python, "-m", "siteatlas", "serve", "--lake", str(lake), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None
             yield re.findall(r"http\S+", server.stdout.readline())[0], server.pid
         finally:
             server.terminate()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The system's browser, which can resolve no name."""
+    flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1"]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags) as browser,
+    ):
+        yield browser
 
 
 def peak_megabytes(pid: int) -> float:
@@ -146,15 +180,12 @@ def main() -> None:
     lake = Lake.open(args.lake)
     if not lake.manifests():
         fill(lake, args.sites)
+    if not lake.manifest("search_shards"):
+        index(lake)
     if args.fill_only:
         return
     targets = views(lake)
-    with serving(lake) as (address, pid), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with serving(args.lake) as (address, pid), chromium() as browser:
         time_views(browser.new_page(), address, targets)
         sites = lake.files("site_nodes").rows
         print(f"{sites:,} sites. The server's peak memory: {peak_megabytes(pid):.0f} MB")
-
-
-if __name__ == "__main__":
-    main()

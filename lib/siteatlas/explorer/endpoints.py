@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
@@ -18,6 +19,9 @@ Text = Annotated[str, Field(max_length=500)]
 Limit = Annotated[int, Field(ge=1, le=MOST_ROWS, description="The most rows to return.")]
 Offset = Annotated[int, Field(ge=0, le=100_000, description="The rows to pass over first.")]
 Whole = Annotated[int, Field(ge=0, lt=2**63)]
+
+# A spreadsheet that expects semicolons or tabs starts cells in the middle of ours.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=[ "]*[=+\-@＝＋－＠])')
 
 _Answer = TypeVar("_Answer", bound=Callable[..., BaseModel])
 
@@ -96,7 +100,7 @@ def _csv_file(answer: BaseModel, name: str) -> Response:
     out = io.StringIO()
     write_csv(_columns(type(answer), name), answer.model_dump(include={name})[name], out)
     return Response(
-        out.getvalue().encode("utf-8-sig"),  # Excel reads UTF-8 only after a byte order mark.
+        _INNER_FORMULA.sub("'", out.getvalue()).encode("utf-8-sig"),  # Excel reads UTF-8 only after a byte order mark.
         media_type="text/csv",
         headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
     )

@@ -13,6 +13,8 @@ from siteatlas.errors import UserError
 from siteatlas.lake.lake import Lake
 from siteatlas.lake.query import Database
 from siteatlas.lake.tables import TABLES
+from siteatlas.search.index import SearchIndex
+from siteatlas.web.sites import SiteRules
 
 T = TypeVar("T")
 
@@ -25,7 +27,13 @@ class Snapshot(Database):
 
     def __init__(self, lake: Lake, settings: Settings, **options: str) -> None:
         super().__init__(lake, **options)
-        self.settings = settings
+        self.index = SearchIndex(lake, settings)
+        self._settings = settings
+
+    def site_named(self, name: str) -> str:
+        """The site that a user means by a host name or a URL."""
+        rules = SiteRules.load(self._settings.sites, self._settings.storage)
+        return rules.site(name.strip()) or name
 
     def require(self, tables: Iterable[str]) -> None:
         for table in tables:

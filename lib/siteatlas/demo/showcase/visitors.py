@@ -29,7 +29,7 @@ def _lines(site: Business) -> Iterator[str]:
         home, local_share = TOWNS.index(site.town), draw.uniform(0.3, 0.7)
         weights[home] = (sum(weights) - weights[home]) * local_share / (1 - local_share)
     for day in _DAYS:
-        agents = [ROBOT] + [BROWSER] * draw.randint(4, 12)
+        agents = [ROBOT] + [BROWSER] * draw.randint(4, 9)
         places = draw.choices(range(len(TOWNS)), weights, k=len(agents))
         for agent, place in zip(agents, places, strict=True):
             yield log_line(site.host, place, day, agent, draw)

@@ -90,7 +90,8 @@ def _circle(site: Business, crawl: str) -> str:
 
 def _in_town(town: Town) -> Iterator[Business]:
     draw = random.Random(town.name)
-    count = min(round(load_gazetteer().population(place_of(town)) ** 0.5 / 170) + 2, len(_NAMES))
+    size = load_gazetteer().population(place_of(town)) ** (1 / 3) / 24
+    count = round(size * (2.2 if town.language == "en" else 1.2))
     trades = ["bakery", *draw.choices(TRADES, [1, 1, 4, 2, 3, 2, 2, 2], k=count - 1)]
     abroad = [other for other in TOWNS if other.language == town.language and other != town]
     for number, (name, trade) in enumerate(zip(draw.sample(_NAMES, count), trades, strict=True)):
@@ -102,8 +103,8 @@ def _in_town(town: Town) -> Iterator[Business]:
             trade,
             town,
             branch=draw.choice(abroad) if draw.random() < 0.12 else None,
-            has_address=not number or draw.random() < 0.72,
-            has_logs=not number or draw.random() < 0.5,
+            has_address=not number or draw.random() < 0.78,
+            has_logs=not number or draw.random() < 0.35,
             fame=draw.paretovariate(1.5),
             age=draw.random(),
         )

@@ -34,7 +34,7 @@ class Runs(Record):
 def list_runs(lake: Snapshot, question: RunsQuestion) -> Runs:
     """The latest runs of stages, newest first. Those that were skipped are left out."""
     query = """SELECT stage, started_at, seconds, status, error, rows, notes FROM runs
-        WHERE status <> 'unchanged' ORDER BY started_at DESC LIMIT $limit"""
+        WHERE status IN ('done', 'failed') ORDER BY started_at DESC LIMIT $limit"""
     return Runs.model_validate({"runs": lake.rows(query, vars(question))})
 
 

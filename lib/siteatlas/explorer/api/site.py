@@ -10,7 +10,6 @@ from siteatlas.explorer.endpoints import Endpoints, Limit, Offset, Question, Rec
 from siteatlas.explorer.live import Snapshot
 from siteatlas.reports.explain import evidence, require_site
 from siteatlas.reports.formats import Row
-from siteatlas.web.sites import SiteRules
 
 endpoints = Endpoints(tags=["site"])
 
@@ -46,8 +45,7 @@ def explain_site(lake: Snapshot, question: AboutSite) -> Site:
     try:
         require_site(lake, site)
     except UserError:
-        rules = SiteRules.load(lake.settings.sites, lake.settings.storage)
-        require_site(lake, site := rules.site(site.strip()) or site)
+        require_site(lake, site := lake.site_named(site))
     found = evidence(lake, site)
     query = """SELECT site_topology.*, name FROM site_topology
         LEFT JOIN aggregates USING (aggregate) WHERE site = ?"""

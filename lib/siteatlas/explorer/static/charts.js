@@ -36,7 +36,8 @@ export async function draw(node, traces, layout, config = {}) {
     xaxis: { ...axis, ...layout.xaxis },
     yaxis: { ...axis, ...layout.yaxis },
   };
-  await (await plotly()).react(node, traces, styled, { displayModeBar: false, showTips: false, ...config });
+  const options = { displayModeBar: false, showTips: false, topojsonURL: "/static/", ...config };
+  await (await plotly()).react(node, traces, styled, options);
 }
 
 /** Calls `redraw` when the node first has a size, and whenever that changes. */

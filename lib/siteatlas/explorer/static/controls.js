@@ -16,7 +16,7 @@ export function controls(fields, resets = () => ({})) {
     go(here({ ...resets(name), [name]: chosen === field.usual ? null : chosen }), { replace: true });
   };
   const input = ({ target }) => {
-    const waits = ["range", "search"].includes(target.type);
+    const waits = ["range", "search", "date"].includes(target.type);
     if (timer?.target === target) clearTimeout(timer.id);
     timer = { target, id: setTimeout(() => target.isConnected && apply(target), waits ? TYPING_PAUSE_MS : 0) };
   };
@@ -78,8 +78,27 @@ export function slider(name, label, steps, format = String) {
   return { name, usual: String(steps[0]), node: labelled([label, " ", output], range), read, show };
 }
 
-export function textBox(name, label, placeholder) {
-  const input = h("input", { type: "search", name, placeholder, maxlength: 500 });
+function box(name, label, attributes) {
+  const input = h("input", { name, ...attributes });
   const show = (value) => document.activeElement === input || (input.value = value);
-  return { name, usual: "", node: labelled(label, input), show };
+  return { name, usual: "", node: labelled(label, input), input, show };
+}
+
+export const textBox = (name, label, placeholder) => box(name, label, { type: "search", placeholder, maxlength: 500 });
+export const dayBox = (name, label) => box(name, label, { type: "date" });
+
+/** A text box that offers the places whose names start with what is typed. */
+export function placeBox(name, label, placeholder) {
+  const field = textBox(name, label, placeholder);
+  const offers = h("datalist", { id: `${name}-places` });
+  field.input.setAttribute("list", offers.id);
+  field.input.autocomplete = "off";
+  field.input.addEventListener("input", async ({ target: { value: start } }) => {
+    const { names = [] } = start.trim() ? await get("/search/places", { start }).catch(() => ({})) : {};
+    // A browser hides an offer unless it, or its label, holds what was typed: Köln gives Cologne.
+    const label = (value) => (value.toLowerCase().includes(start.toLowerCase()) ? null : `${start}…`);
+    if (start === field.input.value) fill(offers, names.map((value) => h("option", { value, label: label(value) })));
+  });
+  field.node.append(offers);
+  return field;
 }

@@ -13,9 +13,9 @@ export const chips = (items) => h("ul.chips", items.map((item) => h("li", item))
 export const bar = (share) => h("span.bar", { "--share": share ?? 0 });
 export const meter = (share) => h("span.meter", bar(share), percent(share));
 
-/** A download of one list of an answer. If it is paged, of its first 10,000 rows. */
-export function csv(path, params, list, label = "CSV") {
-  const whole = "limit" in params ? { limit: MOST_ROWS, offset: null } : {};
+/** A download of one list of an answer. If it is paged, of its first `most` rows. */
+export function csv(path, params, list, label = "CSV", most = MOST_ROWS) {
+  const whole = "limit" in params ? { limit: most, offset: null } : {};
   const href = url(`/api${path}`, { ...params, ...whole, csv: list });
   return h("a.button.csv", { href, download: true, "aria-label": `Download ${list} as CSV` }, label);
 }

@@ -9,17 +9,19 @@ const PAN_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], Arro
 const ZOOM_KEYS = { "+": 1.6, "=": 1.6, "-": 1 / 1.6 };
 
 export class Plane {
+  #surface;
   #plot;
   #size;
   #scene;
-  #view; // The centre, and the units that a pixel stands for. Null fits the points.
+  #view; // Null fits the points.
 
   /**
-   * A scene is {under, points, frame, minSpan}: traces to draw first, and points in order of
+   * A scene is {under, points, bounds, frame, minSpan}: traces to draw first, and points in order of
    * importance, each {x, y, size, colour, symbol, name, lines, isChosen, open()}.
    * The view stays as the user left it until `frame` changes.
    */
-  constructor(description) {
+  constructor(surface, description) {
+    this.#surface = surface;
     const hint = `${description}. Arrow keys pan, + and - zoom. The list beside it has the same items.`;
     const keydown = (event) => this.#press(event);
     this.#plot = h("div.plot", { tabindex: 0, role: "application", "aria-label": hint, keydown });
@@ -80,17 +82,14 @@ export class Plane {
     if (!this.#scene || !this.#size) return;
     const { under, points } = this.#scene;
     const { width, height } = this.#size;
-    const { x, y, scale } = this.#view ?? this.#fit();
-    const axis = (centre, pixels) => ({
-      range: [centre - (pixels * scale) / 2, centre + (pixels * scale) / 2],
-      visible: false,
-      fixedrange: false,
-      automargin: false,
+    const view = this.#view ?? this.#fit();
+    const toPixels = ({ x, y }) => ({
+      x: width / 2 + this.#surface.across(x - view.x) / view.scale,
+      y: height / 2 - (y - view.y) / view.scale,
     });
-    const toPixels = (point) => [(point.x - x) / scale + width / 2, (y - point.y) / scale + height / 2];
     const traces = [...under, markers(points), names(placeLabels(points, toPixels, this.#size))];
-    const layout = { width, height, xaxis: axis(x, width), yaxis: axis(y, height), dragmode: "pan" };
-    await draw(this.#plot, traces, layout, { scrollZoom: true, doubleClick: false });
+    const layout = { width, height, dragmode: "pan", ...this.#surface.layout(view, this.#size) };
+    await draw(this.#plot, traces.map(this.#surface.trace), layout, { scrollZoom: true, doubleClick: false });
     this.#listen();
   }
 
@@ -101,10 +100,7 @@ export class Plane {
     plot.on("plotly_click", ({ points: [hit] }) => hit.data.meta === "points" && this.#scene.points[hit.pointIndex].open());
     plot.on("plotly_hover", ({ points: [hit] }) => plot.classList.toggle("over", hit.data.meta === "points"));
     plot.on("plotly_unhover", () => plot.classList.remove("over"));
-    plot.on("plotly_relayout", () => {
-      const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-      this.#look({ x: (left + right) / 2, y: (bottom + top) / 2, scale: (right - left) / this.#size.width });
-    });
+    plot.on("plotly_relayout", () => this.#look(this.#surface.viewOf(plot.layout, this.#size)));
   }
 }
 
@@ -141,43 +137,4 @@ function names(placed) {
     marker: { size: placed.map(({ point }) => point.size * 0.8), opacity: 0 },
     hoverinfo: "skip",
   };
-}
-
-/** One trace of many lines, each a list of [x, y]. */
-export function lines(paths, style) {
-  const along = (axis) => paths.flatMap((path) => [...path.map((point) => point[axis]), null]);
-  return { mode: "lines", x: along(0), y: along(1), hoverinfo: "skip", ...style };
-}
-
-/**
- * Traces for links {from, to, weight, lines}: arcs that bend to their left, so that the two
- * directions part, each with an arrowhead half way.
- */
-export function arcs(links, { tint, opacity, widest = 4, bend = 0.12, arrows = true }) {
-  const heaviest = Math.max(4, ...links.map((link) => link.weight));
-  const byWidth = Map.groupBy(links, (link) => Math.max(1, Math.round(widest * Math.sqrt(link.weight / heaviest))));
-  const pointAt = ({ from, to }, t) => {
-    const [dx, dy, lift] = [to.x - from.x, to.y - from.y, 4 * bend * t * (1 - t)];
-    return [from.x + dx * t - dy * lift, from.y + dy * t + dx * lift];
-  };
-  const path = (link) => [0, 0.25, 0.5, 0.75, 1].map((t) => pointAt(link, t));
-  const strokes = [...byWidth].map(([width, group]) =>
-    lines(group.map(path), { opacity, line: { color: tint, width: width * 0.8, shape: "spline", simplify: false } }),
-  );
-  if (!arrows) return strokes;
-  const heads = {
-    mode: "markers",
-    x: links.map((link) => pointAt(link, 0.5)[0]),
-    y: links.map((link) => pointAt(link, 0.5)[1]),
-    hovertext: links.map((link) => label(...link.lines)),
-    hoverinfo: "text",
-    marker: {
-      symbol: "triangle-up",
-      size: 7,
-      color: tint,
-      opacity: Math.min(1, opacity * 1.6),
-      angle: links.map(({ from, to }) => (Math.atan2(to.x - from.x, to.y - from.y) * 180) / Math.PI),
-    },
-  };
-  return [...strokes, heads];
 }

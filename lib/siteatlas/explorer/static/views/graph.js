@@ -1,13 +1,15 @@
 // Aggregates, the sites of one, or one site's neighbourhood.
 
 import { change, current, go, here, pick, url } from "../address.js";
+import { arcs } from "../arcs.js";
 import { colour, legend, seriesColour } from "../charts.js";
 import { controls, slider, textBox } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { counted, number, pagerank, percent } from "../format.js";
 import { Panel, missing, swapIn } from "../panel.js";
 import { badge, chips, csv, empty, entry, facts, heading } from "../parts.js";
-import { Plane, arcs } from "../plane.js";
+import { Plane } from "../plane.js";
+import { SHEET } from "../surfaces.js";
 import { siteSummary } from "./site.js";
 
 const STEPS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000];
@@ -20,7 +22,7 @@ export function graphView() {
     slider("min_links", "Link weight ≥", STEPS, number),
     textBox("keyword", "Keyword", "Any"),
   ]);
-  const plane = new Plane("A graph of links");
+  const plane = new Plane(SHEET, "A graph of links");
   const key = h("div.key");
   let picture = { points: [], links: [], keys: [] };
   const redraw = () => {
@@ -69,7 +71,7 @@ function scene({ points, links }, params) {
     return { from, to, weight: link.links, lines: [`${from.name} → ${to.name}`, counted(link.links, "link")] };
   });
   const { near = [], far = [] } = Object.groupBy(joined, ({ from, to }) => (from.isChosen || to.isChosen ? "near" : "far"));
-  const style = { bend: 0.06, widest: points[0]?.isAggregate ? 6 : 3 };
+  const style = { bend: 0.06, steps: links.length > MOST_ARROWS ? 4 : 10, widest: points[0]?.isAggregate ? 6 : 3 };
   return {
     under: [
       ...arcs(far, { ...style, tint: colour("muted"), opacity: far.length > 500 ? 0.15 : 0.3, arrows: far.length <= MOST_ARROWS }),

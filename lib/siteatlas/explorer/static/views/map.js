@@ -1,34 +1,21 @@
 // Sites by place, and the links between places.
 
 import { change, current, go, here, pick, placeParams, url } from "../address.js";
+import { arcs } from "../arcs.js";
 import { colour, legend } from "../charts.js";
 import { choicesOf, controls, menu, segments, slider } from "../controls.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { METHODS, counted, fixed, number, pagerank, percent, placeName, placeNames, shortPlaceName } from "../format.js";
 import { Panel, missing, swapIn } from "../panel.js";
 import { csv, empty, entry, heading, pager } from "../parts.js";
-import { Plane, arcs, lines } from "../plane.js";
+import { Plane } from "../plane.js";
+import { EARTH, onEarth } from "../surfaces.js";
 
 const PLACE = ["country", "region", "city", "geoname_id"];
 const FILTERS = ["role", "method", "min_confidence", "topic"];
 const LEVELS = { country: "Countries", region: "Regions", city: "Cities" };
 const LISTED_PLACES = 200;
-const WORLD = [project({ latitude: -50, longitude: -150 }), project({ latitude: 70, longitude: 170 })];
-
-let outlines;
-
-/** Miller's projection, in degrees of longitude. */
-function project({ latitude, longitude }) {
-  const y = 1.25 * Math.asinh(Math.tan((0.8 * latitude * Math.PI) / 180));
-  return { x: longitude, y: (y * 180) / Math.PI };
-}
-
-async function land() {
-  outlines ??= fetch("/static/countries.json").then((response) => response.json());
-  const toPlane = ([longitude, latitude]) => [longitude, project({ latitude }).y];
-  const rings = (await outlines).map((ring) => ring.map(toPlane));
-  return lines(rings, { fill: "toself", fillcolor: colour("land"), line: { color: colour("border"), width: 0.7 } });
-}
+const WORLD = [onEarth({ latitude: -50, longitude: -150 }), onEarth({ latitude: 70, longitude: 170 })];
 
 export function mapView() {
   const form = controls(
@@ -43,9 +30,9 @@ export function mapView() {
     ],
     (name) => (["level", "within"].includes(name) ? placeParams({}) : { offset: null }),
   );
-  const plane = new Plane("A map of the sites' places");
+  const plane = new Plane(EARTH, "A map of the sites' places");
   const shown = { places: [], flows: [] };
-  const redraw = async () => plane.show(scene(shown, await land(), current()));
+  const redraw = () => plane.show(scene(shown, current()));
   const places = new Panel("div", "/places", async (answer, params) => {
     shown.places = answer.places.filter((place) => place.latitude != null);
     await redraw();
@@ -84,12 +71,12 @@ export function mapView() {
 /** A place without what is finer than a level. */
 const widened = (place, level) => pick(place, ...PLACE.slice(0, { country: 1, region: 2 }[level]));
 
-function scene({ places, flows }, landTrace, params) {
+function scene({ places, flows }, params) {
   const most = places[0]?.sites ?? 1;
   const largest = places.length > 200 ? 26 : 34;
   const isChosen = (place) => params.country && PLACE.slice(0, 3).every((name) => (place[name] ?? undefined) === params[name]);
   const points = places.map((place) => ({
-    ...project(place),
+    ...onEarth(place),
     size: Math.max(5, largest * Math.sqrt(place.sites / Math.max(most, 8))),
     colour: colour("accent"),
     name: shortPlaceName(place),
@@ -101,10 +88,10 @@ function scene({ places, flows }, landTrace, params) {
     const end = (side) => new Proxy(flow, { get: (row, name) => row[`${side}_${name}`] });
     const title = `${shortPlaceName(end("src"))} → ${shortPlaceName(end("dst"))}`;
     const detail = `${counted(flow.edges, "pair")} of sites, ${fixed(flow.ratio)} times as many as by chance`;
-    return { from: project(end("src")), to: project(end("dst")), weight: flow.edges, lines: [title, detail] };
+    return { from: onEarth(end("src")), to: onEarth(end("dst")), weight: flow.edges, lines: [title, detail] };
   });
   return {
-    under: [landTrace, ...arcs(links, { tint: colour("warm"), opacity: 0.55 })],
+    under: arcs(links, { tint: colour("warm"), opacity: 0.5, widest: 4, bend: 0.12, steps: 24 }),
     points,
     bounds: points.length ? points : WORLD,
     frame: params.within,

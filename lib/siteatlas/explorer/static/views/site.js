@@ -13,13 +13,16 @@ export function siteView() {
   const profile = new Panel("section.card.profile", "/site/profile", profileCard);
   const links = new Panel("section.card", "/site/links", linkCard);
   const pages = new Panel("section.card", "/site/pages", pageCard);
-  const text = new Panel("section.card", "/site/page", textCard);
+  const text = new Panel("section.card", "/site/page", (page) => {
+    requestAnimationFrame(() => text.node.scrollIntoView({ block: "nearest" }));
+    return textCard(page);
+  });
   const loadDetails = () => {
     const { site } = shown;
     profile.load({ site });
     links.load({ site, limit: 10, offset: latest.links_from }, ["site_edges"]);
     pages.load({ site, limit: 10, offset: latest.pages_from }, ["pages"]);
-    if (latest.page) text.load({ site, url: latest.page }, ["pages"]).then(() => text.node.scrollIntoView({ block: "nearest" }));
+    if (latest.page) text.load({ site, url: latest.page }, ["pages"]);
     else text.show();
   };
   const whole = new Panel("div.page", "/site", (answer, params) => {

@@ -1,0 +1,119 @@
+"""Searching the pages, and completing the names of places."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Annotated
+
+from pydantic import Field
+
+from siteatlas.explorer.endpoints import Endpoints, Question, Record, Text
+from siteatlas.explorer.live import Snapshot
+from siteatlas.places.lookup import complete_place, find_place, full_name
+from siteatlas.search.filters import Filters
+from siteatlas.search.results import Result
+from siteatlas.search.tags import Role
+
+endpoints = Endpoints(tags=["search"])
+
+
+class SearchQuestion(Question):
+    q: Text
+    """Any of these words, or "this phrase"."""
+    near: Text | None = None
+    """Put the sites in and round this place first."""
+    place: Text | None = None
+    """Keep the sites in this city, region or country."""
+    role: Role | None = None
+    """Which of a site's places count. By default, all."""
+    site: Text | None = None
+    """A site, or a domain for all its sites."""
+    topic: Text | None = None
+    language: Text | None = None
+    since: date | None = None
+    until: date | None = None
+    limit: Annotated[int, Field(ge=1, le=200)] = 10
+    offset: Annotated[int, Field(ge=0, le=3800)] = 0
+
+
+class Hit(Record):
+    position: int
+    url: str
+    site: str
+    title: str
+    snippet: str
+    language: str | None
+    date: str | None
+    topic: str | None
+    place: str | None
+    score: float
+    """text_score * link_factor * near_factor."""
+    text_score: float
+    """BM25 over the title, the text and incoming anchors."""
+    link_factor: float
+    near_factor: float
+    ring: str | None
+    """Why near_factor is above 1, such as "in the city"."""
+    is_kept_on_first_page: bool
+    """Whether it stands higher than its score, as the best well-linked site from elsewhere."""
+    title_highlights: list[tuple[int, int]]
+    highlights: list[tuple[int, int]]
+    """Where matches start and end in the snippet, in code points."""
+
+
+class Hits(Record):
+    results: list[Hit]
+    matches: int
+    """How many pages match, with their copies."""
+    has_more: bool
+    near: str | None
+    """The full name of the place that `near` was taken to mean."""
+    place: str | None
+
+
+@endpoints.answers("/search", "search_shards")
+def search_pages(lake: Snapshot, question: SearchQuestion) -> Hits:
+    """The results of `siteatlas search`, with the parts of each score."""
+    near, place = (find_place(name) if name else None for name in (question.near, question.place))
+    site = question.site and lake.site_named(question.site)
+    found = lake.index.search(
+        question.q,
+        Filters(site, question.topic, question.language, question.since, question.until, place),
+        near=near,
+        role=question.role,
+        limit=question.limit,
+        offset=question.offset,
+    )
+    return Hits(
+        results=[_hit(result) for result in found.results],
+        matches=found.matches,
+        has_more=found.has_more,
+        near=full_name(near) if near else None,
+        place=full_name(place) if place else None,
+    )
+
+
+def _hit(result: Result) -> Hit:
+    parts = result.parts
+    return Hit(
+        **asdict(result),
+        text_score=parts.text,
+        link_factor=parts.links,
+        near_factor=parts.near,
+        ring=parts.ring,
+        is_kept_on_first_page=parts.is_kept_on_first_page,
+    )
+
+
+class NameQuestion(Question):
+    start: Text
+
+
+class PlaceNames(Record):
+    names: list[str]
+    """The largest place first."""
+
+
+@endpoints.answers("/search/places")
+def complete_place_name(lake: Snapshot, question: NameQuestion) -> PlaceNames:
+    """The full names of ten places that have a name, in any language, which starts so."""
+    return PlaceNames(names=[full_name(place) for place in complete_place(question.start)])

@@ -1,0 +1,113 @@
+// Searching the pages, near a place.
+
+import { change, go, here, pick, url } from "../address.js";
+import { choicesOf, controls, dayBox, menu, placeBox, segments, textBox } from "../controls.js";
+import { h, outside } from "../dom.js";
+import { counted, fixed, languageName, number } from "../format.js";
+import { Panel, missing } from "../panel.js";
+import { badge, bar, csv, empty } from "../parts.js";
+
+const FILTERS = ["role", "place", "site", "topic", "language", "since", "until"];
+const PAGE = 10;
+const MOST_RESULTS = 200;
+
+export function searchView() {
+  const words = textBox("q", "Words", "Any of these words, or “a phrase”");
+  const near = placeBox("near", "Near", "A city, region or country");
+  const submit = (event) => {
+    event.preventDefault();
+    go(here({ ...Object.fromEntries(new FormData(event.target)), offset: null }));
+  };
+  const filters = controls(
+    [
+      segments("role", "Place of", { "": "Either", provider: "Provider", audience: "Audience" }),
+      menu("place", "Country", "All", choicesOf("countries")),
+      menu("topic", "Topic", "Any", choicesOf("topics")),
+      menu("language", "Language", "Any", choicesOf("languages")),
+      textBox("site", "Site or domain", "Any"),
+      dayBox("since", "From"),
+      dayBox("until", "To"),
+    ],
+    () => ({ offset: null }),
+  );
+  const results = new Panel("div", "/search", resultList);
+  const query = h("form.query", { role: "search", submit }, words.node, near.node, h("button.button", "Search"));
+  let shown = {};
+
+  function update(params) {
+    // What is typed but not yet sent outlives a change of filter.
+    for (const field of [words, near]) {
+      if (params[field.name] !== shown[field.name]) field.input.value = params[field.name] ?? "";
+    }
+    shown = params;
+    filters.update(params);
+    if (params.q?.trim()) {
+      results.load({ ...pick(params, "q", "near", "offset", ...FILTERS), limit: PAGE }, ["search_shards"]);
+    } else {
+      results.show(missing("search_shards") ?? empty("Search the text of every stored page. With a place, its own sites come first."));
+    }
+    return params.q || "Search";
+  }
+  return { node: h("div.page.search", h("h1.unseen", "Search"), query, filters.node, results.node), update };
+}
+
+function resultList({ results, matches, has_more, near, place }, params) {
+  const where = [place && ` in ${place}`, near && `, with those near ${near} first`];
+  if (!results.length) return h("section.card", empty(["No page matches", where[0], "."]));
+  const most = (part) => Math.max(...results.map((hit) => hit[part]));
+  const first = Number(params.offset ?? 0);
+  const turn = (offset, text) => {
+    const link = change("a.button", { offset: offset || null }, text);
+    link.addEventListener("click", () => scrollTo(0, 0));
+    return link;
+  };
+  return h(
+    "section.card",
+    h("header.heading", h("p.note", { role: "status" }, counted(matches, "matching page"), where), csv("/search", params, "results", "CSV", MOST_RESULTS)),
+    h("ol", results.map((hit) => h("li.hit", description(hit), score(hit, most)))),
+    h(
+      "nav.pager",
+      { "aria-label": "Pages of results" },
+      h("span", `${number(first + 1)}–${number(first + results.length)}`),
+      first > 0 && turn(Math.max(first - PAGE, 0), "Previous"),
+      has_more && turn(first + PAGE, "Next"),
+    ),
+  );
+}
+
+function description(hit) {
+  const stored = url("/site", { site: hit.site, page: hit.url });
+  return h(
+    "div",
+    h("h2", h("a", { href: stored }, hit.title ? marked(hit.title, hit.title_highlights) : hit.url)),
+    h("span.detail", outside(hit.url)),
+    h("p", { lang: hit.language, dir: "auto" }, marked(hit.snippet, hit.highlights)),
+    h("span.detail", [hit.place, hit.topic, languageName(hit.language), hit.date].filter(Boolean).join(" · ")),
+  );
+}
+
+/** Spans count code points, which a string's own indexes do not. */
+function marked(text, spans) {
+  const letters = [...text];
+  const edges = [0, ...spans.flat(), letters.length];
+  return edges.slice(1).map((end, index) => {
+    const piece = letters.slice(edges[index], end).join("");
+    return index % 2 ? h("mark", piece) : piece;
+  });
+}
+
+function score(hit, most) {
+  const line = (name, part, tag = "span") =>
+    h("div", h("dt", h(tag, name)), h("dd", bar(hit[part] / most(part)), h(`${tag}.figure`, fixed(hit[part]))));
+  return h(
+    "div",
+    h(
+      "dl.score",
+      line("Score", "score", "strong"),
+      line("Text", "text_score"),
+      line("× Links", "link_factor"),
+      most("near_factor") > 1 && line(["× Near", hit.near_factor > 1 && hit.ring && `: ${hit.ring}`], "near_factor"),
+    ),
+    hit.is_kept_on_first_page && h("p", badge("kept here for its links", "warm")),
+  );
+}

@@ -1,0 +1,61 @@
+"""A browser's tab on the explorer, which notes all that should not happen."""
+
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+WIDE = {"width": 1360, "height": 820}
+NARROW = {"width": 375, "height": 740}
+
+expect.set_options(timeout=30_000)
+
+
+class Tab:
+    def __init__(self, page, address):
+        self.page, self.address, self.troubles = page, address, []
+        page.on("console", lambda line: line.type == "error" and self.troubles.append(line.text))
+        page.on("pageerror", lambda error: self.troubles.append(error.stack))
+        page.context.route(lambda url: not url.startswith(address), self._refuse)
+
+    def _refuse(self, route):
+        self.troubles.append(f"asked for {route.request.url}")
+        route.abort()
+
+    def open(self, view, **params):
+        self.page.goto(f"{self.address}{view}?{urlencode(params)}")
+        expect(self.page.locator("main > *:not(noscript)")).to_be_visible()
+        return self.settled()
+
+    def settled(self):
+        expect(self.page.locator("[aria-busy], .chart:not(:has(svg))")).to_have_count(0)
+        return self.page.locator("main")
+
+    def point(self, name):
+        """The pixel of a named point of the map or graph."""
+        label = self.page.locator(".plot .trace:last-child text").filter(has_text=name).first
+        expect(label).to_be_visible()
+        return label.evaluate("""(text) => {
+            const { left, top } = text.ownerSVGElement.getBoundingClientRect();
+            const { e, f } = text.getCTM();
+            const shift = text.parentNode.transform.baseVal.consolidate().matrix;
+            const [x, y] = ["x", "y"].map((axis) => Number(text.getAttribute(axis)));
+            return [left + x + e - shift.e, top + y + f - shift.f];
+        }""")
+
+    def point_at(self, name):
+        self.page.mouse.move(*self.point(name), steps=2)
+        expect(self.page.locator(".plot.over")).to_be_visible()
+
+    def click_point(self, name):
+        self.point_at(name)
+        self.page.mouse.down()
+        self.page.mouse.up()
+
+
+@contextmanager
+def new_tab(browser, address, viewport=WIDE, **options):
+    with browser.new_context(viewport=viewport, **options) as context:
+        tab = Tab(context.new_page(), address)
+        yield tab
+        assert tab.troubles == []
