@@ -1,7 +1,103 @@
-"""The frontier stage."""
+"""The frontier stage: the best URLs that the lake links to and lacks."""
 
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from siteatlas.captures import CAPTURE_KEY, from_latest
+from siteatlas.crawl import urls
+from siteatlas.focus.settings import FrontierSettings
 from siteatlas.job import Job, Outputs
+from siteatlas.web.sites import SiteRules
 
 
 def build(job: Job) -> Outputs:
-    raise NotImplementedError
+    pages, redirects = job.table("pages"), job.table("redirects")
+    rules = SiteRules.load(job.settings.sites, job.settings.storage)
+    linking = with_worth(
+        outlinks(pages, redirects), job.table("site_ranks"), job.table("page_relevance")
+    )
+    fetched = pages.select("url").union(redirects.select("url"))
+    return {"frontier": best(unfetched(linked(linking), fetched, rules), job.settings.frontier)}
+
+
+def outlinks(pages: DataFrame, redirects: DataFrame) -> DataFrame:
+    """url, site and targets, of each URL's latest capture. A redirect is a page with one link."""
+    followed = F.filter("links", lambda link: ~F.coalesce(link.nofollow, F.lit(False)))
+    of_pages = pages.select(*CAPTURE_KEY, "site", F.array_distinct(followed.url).alias("targets"))
+    of_redirects = redirects.select(*CAPTURE_KEY, "site", F.array("target_url"))
+    captures = pages.unionByName(redirects, allowMissingColumns=True)
+    latest = from_latest(of_pages.union(of_redirects), captures, want="links")
+    return latest.select("url", "site", "targets")
+
+
+def with_worth(linking: DataFrame, ranks: DataFrame, relevance: DataFrame) -> DataFrame:
+    """A page's worth is its site's rank, in average ranks, times its path score. Each is 1 if
+    the lake lacks it."""
+    average = ranks.agg(F.avg("pagerank").alias("average"))
+    rank = F.coalesce(F.try_divide("pagerank", "average"), F.lit(1))
+    return (
+        linking.join(ranks.select("site", "pagerank"), "site", "left")
+        .join(relevance.select("url", "path_score"), "url", "left")
+        .crossJoin(F.broadcast(average))
+        .select("url", "targets", (rank * F.coalesce("path_score", F.lit(1))).alias("worth"))
+    )
+
+
+def linked(linking: DataFrame) -> DataFrame:
+    """url, score, backlinks and parent. A page's links share its worth."""
+    share = F.try_divide("worth", F.size("targets"))
+    parent = F.struct(share.alias("share"), F.col("url").alias("parent_url"))
+    links = linking.where(F.col("worth") > 0).select(
+        parent.alias("parent"), F.explode("targets").alias("url")
+    )
+    return links.groupBy("url").agg(
+        F.sum("parent.share").alias("score"),
+        F.count("*").alias("backlinks"),
+        F.max("parent").alias("parent"),
+    )
+
+
+def unfetched(linked: DataFrame, fetched: DataFrame, rules: SiteRules) -> DataFrame:
+    """Those that the crawler would take, with the spellings of one URL joined as it joins them."""
+
+    def screen(url: str) -> tuple[str, str, str | None]:
+        url = urls.without_session(url)
+        site = rules.site_of_normal_url(url)
+        is_wanted = site and not urls.flaw_of(url) and not rules.is_blacklisted(site)
+        return urls.identity(url), url, site if is_wanted else None
+
+    def screened(url: str) -> Column:
+        function = F.udf(screen, "identity string, url string, site string", useArrow=True)
+        # Otherwise Spark would move it below the grouping, and run it once for every link.
+        return function.asNondeterministic()(url).alias("screened")
+
+    known = fetched.select(screened("url")).select("screened.identity")
+    return (
+        linked.join(fetched, "url", "anti")
+        .select(screened("url"), "score", "backlinks", "parent")
+        .select("screened.*", "score", "backlinks", "parent")
+        .where(F.col("site").isNotNull())
+        .groupBy("identity", "site")
+        .agg(
+            F.min("url").alias("url"),
+            F.sum("score").alias("score"),
+            F.sum("backlinks").alias("backlinks"),
+            F.max("parent")["parent_url"].alias("parent_url"),
+        )
+        .join(known, "identity", "anti")
+    )
+
+
+def best(candidates: DataFrame, settings: FrontierSettings) -> DataFrame:
+    """The limit passes through one task, which is why `max_urls` has a bound."""
+    order = [F.desc("score"), F.asc("url")]
+    place = F.row_number().over(Window.partitionBy("host").orderBy(*order))
+    shard = (F.crc32("host") % settings.shards).alias("shard")
+    return (
+        candidates.withColumn("host", F.regexp_extract("url", urls.HOST, 1))
+        .withColumn("place", place)
+        .where(F.col("place") <= settings.max_host_urls)
+        .orderBy(*order)
+        .limit(settings.max_urls)
+        .select("url", "site", "host", shard, "score", "backlinks", "parent_url")
+    )

@@ -1,7 +1,18 @@
-"""Settings."""
+"""Settings of the frontier stage."""
 
-from siteatlas.section import Section
+from typing import Annotated
+
+from pydantic import Field
+
+from siteatlas.section import Flag, Section
 
 
 class FrontierSettings(Section):
-    """Draft."""
+    """Choosing the URLs to fetch next."""
+
+    shards: Annotated[int, Flag("--shards", "N")] = Field(default=1, ge=1, le=1_000_000)
+    """How many crawlers share the work."""
+    max_urls: Annotated[int, Flag("--max-urls", "N")] = Field(default=1_000_000, ge=1, le=10**7)
+    """The most URLs in all."""
+    max_host_urls: Annotated[int, Flag("--max-host-urls", "N")] = Field(default=100, ge=1)
+    """The most URLs of one host."""

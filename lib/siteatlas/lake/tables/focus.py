@@ -1,24 +1,32 @@
 """Tables that steer a crawl."""
 
-from siteatlas.lake.schema import COUNT, NUMBER, TEXT, TIME, Column, Table
+import pyarrow as pa
+
+from siteatlas.lake.schema import BOOLEAN, COUNT, NUMBER, SITE, TEXT, Column, Table
 
 PAGE_RELEVANCE = Table(
     "page_relevance",
-    "row",
+    "URL in pages",
     [
-        Column("url", TEXT, "Draft."),
-        Column("site", TEXT, "Draft."),
-        Column("score", NUMBER, "Draft."),
+        Column("url", TEXT, "The page. Its latest capture is the one scored."),
+        SITE,
+        Column("score", NUMBER, "The share of the topic's words, or the count over --keep."),
+        Column("path_score", NUMBER, "What its links inherit: for an ontology, over --follow."),
+        Column("is_relevant", BOOLEAN, "Whether it is a target page."),
+        Column("matches", pa.list_(TEXT), "The words, or the entities' IRIs, behind the score."),
     ],
 )
 
 FRONTIER = Table(
     "frontier",
-    "row",
+    "URL to fetch next",
     [
-        Column("url", TEXT, "Draft."),
-        Column("site", TEXT, "Draft."),
-        Column("shard", COUNT, "Draft."),
-        Column("score", NUMBER, "Draft."),
+        Column("url", TEXT, "Linked to and not in the lake. Any session id is removed."),
+        SITE,
+        Column("host", TEXT, "Its host, without port or www."),
+        Column("shard", COUNT, "The crawler to fetch it, from 0: CRC-32 of host, modulo --shards."),
+        Column("score", NUMBER, "What the pages that link to it pass on. The higher, the sooner."),
+        Column("backlinks", COUNT, "The links that add to its score, one a page and spelling."),
+        Column("parent_url", TEXT, "The page that passes on the most."),
     ],
 )

@@ -1,0 +1,113 @@
+"""From a server's answer to a judged page: scripts run, metadata gathered."""
+
+import hashlib
+import re
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from w3lib.encoding import html_to_unicode
+
+from siteatlas.crawl.download import Wish
+from siteatlas.crawl.exchange import HTML_TYPES, Exchange, Failed, Refused, Unwanted
+from siteatlas.crawl.fetcher import Fetcher
+from siteatlas.crawl.journal import Journal
+from siteatlas.crawl.settings import CrawlerSettings
+from siteatlas.ontology import metadata
+from siteatlas.ontology.focus import Focus, Verdict
+from siteatlas.ontology.rdfa import Triple
+from siteatlas.web.limits import OverLimit
+from siteatlas.web.page import Page, parse_page
+from siteatlas.web.sites import SiteRules
+
+if TYPE_CHECKING:
+    from siteatlas.crawl.browser import Browser
+
+_MAX_LINKED_RDF = 3
+_REMEMBERED_RDF = 50
+_TELLING_TEXT_LENGTH = 200
+_HAS_SCRIPT = re.compile(r"<script|\sonload\s*=", re.IGNORECASE)
+_RDF_WISH = Wish({"Accept": ", ".join(metadata.RDF_TYPES)}, metadata.MAX_BYTES)
+
+
+@dataclass(frozen=True)
+class Reading:
+    page: Page
+    verdict: Verdict | None
+    metadata: str
+    """Its own, in N-Triples."""
+    fingerprint: bytes
+    """Equal for pages of one site that say the same."""
+    rendering: bytes | None
+
+
+class Reader:
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        browser: "Browser | None",
+        journal: Journal,
+        focus: Focus | None,
+        rules: SiteRules,
+        settings: CrawlerSettings,
+    ) -> None:
+        self._fetcher, self._browser, self._journal = fetcher, browser, journal
+        self._focus, self._rules, self._settings = focus, rules, settings
+        self._linked: dict[str, list[Triple]] = {}
+
+    async def read(self, exchange: Exchange, site: str) -> Reading:
+        """Raises `Unwanted` for what is no page, or one that ingest-warc would reject."""
+        url, content_type = exchange.url, exchange.header("content-type")
+        if exchange.response.media_type not in HTML_TYPES:
+            raise Unwanted("file type")
+        body, rendering = exchange.body(self._settings.max_bytes), None
+        _, html = html_to_unicode(content_type, body)
+        page = self._parse(body, url, content_type)
+        if self._browser and _HAS_SCRIPT.search(html):
+            self._journal.hold(exchange)
+            if rendered := await self._browser.render(url, html):
+                html, body = rendered, rendered.encode(errors="replace")
+                page, rendering = self._parse(body, url, "text/html; charset=utf-8"), body
+
+        markup = metadata.read_markup(html, url)
+        triples, linked = metadata.embedded_triples(page, url) + markup.rdfa, []
+        for link in [] if self._settings.contacts else markup.linked_rdf[:_MAX_LINKED_RDF]:
+            self._journal.hold(exchange)
+            linked += await self._linked_rdf(link)
+        # Much text tells pages apart, whatever tokens their markup holds. A little does not.
+        is_telling = len(page.text) >= _TELLING_TEXT_LENGTH
+        content = f"{page.title}\n{page.text}".encode(errors="replace") if is_telling else body
+        return Reading(
+            page,
+            self._focus.judge(page, triples + linked) if self._focus else None,
+            metadata.n_triples(triples) if triples else "",
+            hashlib.sha256(site.encode() + content).digest()[:16],
+            rendering,
+        )
+
+    def _parse(self, body: bytes, url: str, content_type: str | None) -> Page:
+        try:
+            return parse_page(body, url, content_type, self._rules)
+        except OverLimit as limit:
+            raise Unwanted(str(limit)) from limit
+        except Exception as error:  # One page in a million must not end the crawl.
+            raise Unwanted("unreadable") from error
+
+    async def _linked_rdf(self, url: str) -> list[Triple]:
+        """All pages of a site may link to one file, so the latest files are remembered."""
+        triples = self._linked.pop(url, None)
+        if triples is None:
+            triples = []
+            try:
+                deadline = time.time() + self._settings.max_wait
+                exchange = await self._fetcher.resource(url, _RDF_WISH, deadline)
+                if exchange.status == 200:
+                    content = exchange.body(metadata.MAX_BYTES)
+                    triples = metadata.linked_triples(content, exchange.url)
+                    self._journal.add_linked_rdf(url, metadata.n_triples(triples))
+            except (Refused, Failed) as problem:
+                self._journal.note(f"linked RDF: {problem}")
+        self._linked[url] = triples
+        if len(self._linked) > _REMEMBERED_RDF:
+            del self._linked[next(iter(self._linked))]
+        return triples
