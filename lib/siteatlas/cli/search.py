@@ -1,6 +1,7 @@
 """siteatlas search."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -21,6 +22,8 @@ from siteatlas.search.results import Result
 from siteatlas.search.snippets import Span
 from siteatlas.search.tags import ROLES
 
+_FLAG = re.compile(r"--[a-z]|-h$")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -38,6 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     only("--from", metavar="DATE", dest="since", type=day, help="Published or captured since.")
     only("--to", metavar="DATE", dest="until", type=day, help="Published or captured by.")
     only("--place", metavar="PLACE", help="A city, a region or a country that the site is in.")
+    # argparse would take a query such as -5°C for an unknown flag, and has no switch for that.
+    as_flag = parser._parse_optional
+    vars(parser)["_parse_optional"] = lambda word: as_flag(word) if _FLAG.match(word) else None
 
 
 def run(args: argparse.Namespace, settings: Settings) -> None:

@@ -30,6 +30,11 @@ class Lines:
     def __getitem__(self, line: int) -> bytes:
         return self._text[self._starts[line] : self._starts[line + 1] - 1]
 
+    def every(self, step: int) -> list[bytes]:
+        text, starts = self._text, self._starts
+        bounds = zip(starts[:-1:step], starts[1::step], strict=True)
+        return [text[start : after - 1] for start, after in bounds]
+
 
 class Index:
     """A sorted multimap from strings to numbers, which can also match prefixes."""
@@ -38,7 +43,7 @@ class Index:
         self._keys = Lines(keys)
         self._values = values
         # Most of a search runs on this plain list, at the speed of C.
-        self._signposts = [self._keys[line] for line in range(0, len(self._keys), _BLOCK)]
+        self._signposts = self._keys.every(_BLOCK)
 
     @classmethod
     def unpack(cls, arrays: Arrays, name: str) -> Self:

@@ -12,7 +12,7 @@ from siteatlas.places.place import Place
 
 Record = dict[str, Any]
 
-_BLOCK_BITS = 24
+_BLOCK_BITS = (12, 16, 20, 24)
 _CACHED_BLOCKS = 1 << 20
 
 
@@ -35,7 +35,7 @@ class IpDatabase:
         self._reader = maxminddb.open_database(path)
         self._has_ipv6 = self._reader.metadata().ip_version == 6
         # Decoding a record costs far more than the rest of a look-up, and neighbours share one.
-        self._by_block: dict[bytes, Place | None] = {}
+        self._by_block: dict[int, Place | None] = {}
 
     @property
     def kind(self) -> str:
@@ -43,15 +43,17 @@ class IpDatabase:
 
     def place(self, address: Address) -> Place | None:
         """The finest place of the gazetteer that the database vouches for."""
-        block = address[:-1]
-        if block in self._by_block:
-            return self._by_block[block]
+        # The ones that map IPv4 into IPv6 keep blocks of different sizes apart.
+        number, sizes = int.from_bytes(address), _BLOCK_BITS if address.is_ipv4 else ()
+        for bits in sizes:
+            if (block := number >> 32 - bits) in self._by_block:
+                return self._by_block[block]
         record, prefix_length = self._find(address)
         place = place_of(whereabouts(record))
-        if address.is_ipv4 and prefix_length <= _BLOCK_BITS:
-            if len(self._by_block) >= _CACHED_BLOCKS:
-                self._by_block.clear()
-            self._by_block[block] = place
+        if len(self._by_block) >= _CACHED_BLOCKS:
+            self._by_block.clear()
+        if bits := next((bits for bits in sizes if bits >= prefix_length), 0):
+            self._by_block[number >> 32 - bits] = place
         return place
 
     def autonomous_system(self, address: Address) -> int | None:
@@ -127,7 +129,10 @@ def _named(name: str | None, kind: Kind, country: str) -> Place | None:
 
 
 def _first(record: Record, *keys: str) -> Any:
-    return next((record[key] for key in keys if record.get(key) not in (None, "", [])), None)
+    for key in keys:
+        if (value := record.get(key)) or value == 0:
+            return value
+    return None
 
 
 def _part(value: Any) -> Record:

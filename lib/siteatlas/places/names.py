@@ -22,9 +22,13 @@ def strip_marks(text: str) -> str:
 
 def word_key(text: str) -> str:
     """Also drop spaces and punctuation."""
-    return "".join(_WORD.findall(fold(text)))
+    folded = fold(text)
+    return folded if folded.isalnum() else "".join(_WORD.findall(folded))
 
 
 def name_key(name: str) -> str:
     """Also shorten common first words: "Saint-Étienne" and "ST ETIENNE" give "stetienne"."""
-    return "".join(_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name)))
+    folded = fold(name)
+    if folded.isalnum():
+        return _SHORT_FORMS.get(folded, folded)
+    return "".join(_SHORT_FORMS.get(word, word) for word in _WORD.findall(folded))

@@ -22,11 +22,14 @@ def local_files(files: Sequence[Location], cache: str | None) -> list[Path]:
     folder = of_lake / build.name
     with lock(Location.of(of_lake.with_suffix(".lock")), wait_seconds=_DOWNLOAD_WAIT_SECONDS):
         if not folder.is_dir():
-            shutil.rmtree(of_lake, ignore_errors=True)
-            (draft := of_lake / "draft").mkdir(parents=True)
+            (draft := of_lake / "draft").mkdir(parents=True, exist_ok=True)
+            for left_over in draft.iterdir():
+                left_over.unlink()
             for file in files:
                 file.fs.get_file(file.path, str(draft / file.name))
             draft.rename(folder)
+            for older in set(of_lake.iterdir()) - {folder}:
+                shutil.rmtree(older)
     return [folder / file.name for file in files]
 
 

@@ -38,7 +38,7 @@ class Document(NamedTuple):
 
 def document(page: dict[str, Any], dictionary: Dictionary, link_weight: float) -> Document:
     """`page` is a row of `facts.page_facts`, with its text."""
-    title, rules = page["title"] or "", rules_of(page["language"])
+    title, rules = page["title"] or "", rules_for(page)
     text = "\n".join(filter(None, [page["text"], page["description"]]))
     anchors = [(anchor["text"], anchor["sites"]) for anchor in page["anchors"] or ()]
     terms = weighted_terms(analyser_for(rules, dictionary), title, text, anchors)
@@ -51,6 +51,7 @@ def document(page: dict[str, Any], dictionary: Dictionary, link_weight: float) -
         "title": title,
         "text": text[:_STORED_CHARACTERS],
         "date": day and day.isoformat(),
+        "rules": rules,
         "link_factor": factor,
     }
     return Document(
@@ -70,6 +71,10 @@ def link_rank(relative_rank: float) -> float:
     """From PageRank over that of an unlinked site: 1 gives 0, 7 a half, and 3,000 gives 0.8."""
     log = math.log(max(relative_rank, 1))
     return log / (log + 2)
+
+
+def rules_for(page: dict[str, Any]) -> str:
+    return rules_of(page["language"], page["text"] or page["title"] or "")
 
 
 def topics_of(page: dict[str, Any]) -> set[str]:

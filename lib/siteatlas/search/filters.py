@@ -26,6 +26,8 @@ class Filters:
     """A region or a country includes what lies in it."""
 
     def __post_init__(self) -> None:
+        if self.site and (" " in self.site or not self.site.isprintable()):
+            raise UserError(f"{self.site!r} is not a host name.")
         if self.since and self.until and self.since > self.until:
             raise UserError(f"The first day, {self.since}, is after the last, {self.until}.")
 

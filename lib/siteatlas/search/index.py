@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from typing import TypeVar
 
 from siteatlas.config import Settings
@@ -19,7 +20,7 @@ from siteatlas.search.engines.engine import Engine, Request
 from siteatlas.search.filters import Filters
 from siteatlas.search.query import parse
 from siteatlas.search.ranking import FIRST_PAGE, rank
-from siteatlas.search.results import Results, result
+from siteatlas.search.results import Presenter, Results
 from siteatlas.search.tags import Role
 from siteatlas.text.chinese import Dictionary
 
@@ -51,6 +52,7 @@ class SearchIndex:
         limit: int = FIRST_PAGE,
         offset: int = 0,
         explain: bool = False,
+        snippets: bool = True,
     ) -> Results:
         """`role` says which of a site's places count, for `near` and the filter. By default all."""
         if limit < 1 or offset < 0 or offset + limit > DEEPEST:
@@ -73,11 +75,9 @@ class SearchIndex:
             around, weight = rings(near, role) if near else (), self._settings.search.near_weight
             ranked, matches = rank(engine, request, around, weight, end + 1)
             shown = ranked[offset:end]
-            pages = zip(shown, engine.stored([each.hit for each in shown]), strict=True)
-            results = [
-                result(position, each, stored, query, dictionary, explain)
-                for position, (each, stored) in enumerate(pages, offset + 1)
-            ]
+            stored = engine.stored([each.hit for each in shown])
+            presenter = Presenter(query, dictionary, explain, snippets)
+            results = list(map(presenter.result, count(offset + 1), shown, stored))
             return Results(results, matches, has_more=len(ranked) > end)
 
         return self._ask(answer)

@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from siteatlas.search.query import Query
 from siteatlas.search.ranking import Ranked
 from siteatlas.search.snippets import Marker, Span
-from siteatlas.search.terms import rules_of
 from siteatlas.text.chinese import Dictionary
+
+_AS_STORED = ("url", "site", "title", "language", "date", "topic", "place")
 
 
 @dataclass(frozen=True)
@@ -54,30 +56,39 @@ class Results:
     has_more: bool
 
 
-def result(
-    position: int, ranked: Ranked, stored: str, query: Query, dictionary: Dictionary, explain: bool
-) -> Result:
-    page = json.loads(stored)
-    marker = Marker(query, rules_of(page["language"]), dictionary)
-    snippet = marker.snippet(page["text"])
+@dataclass(frozen=True)
+class Presenter:
+    """Makes the results of one query."""
+
+    query: Query
+    dictionary: Dictionary
+    explain: bool
+    snippets: bool
+
+    def result(self, position: int, ranked: Ranked, stored: str) -> Result:
+        page = json.loads(stored)
+        marker = Marker(self.query, page["rules"], self.dictionary)
+        snippet = marker.snippet(page["text"]) if self.snippets else ""
+        parts = Parts(
+            text=ranked.hit.score / page["link_factor"],
+            links=page["link_factor"],
+            near=ranked.near_factor,
+            ring=ranked.ring.name,
+            is_kept_on_first_page=ranked.is_kept_on_first_page,
+            matches=_matches(page, marker) if self.explain else None,
+        )
+        return Result(
+            **{key: page[key] for key in _AS_STORED},
+            position=position,
+            title_highlights=marker.spans(page["title"]),
+            snippet=snippet,
+            highlights=marker.spans(snippet),
+            score=ranked.score,
+            parts=parts,
+        )
+
+
+def _matches(page: dict[str, Any], marker: Marker) -> dict[str, int]:
     anchors = "\n".join(anchor["text"] for anchor in page["anchors"] or ())
     fields = {"title": page["title"], "text": page["text"], "anchors": anchors}
-    parts = Parts(
-        text=ranked.hit.score / page["link_factor"],
-        links=page["link_factor"],
-        near=ranked.near_factor,
-        ring=ranked.ring.name,
-        is_kept_on_first_page=ranked.is_kept_on_first_page,
-        matches={name: len(marker.spans(fields[name])) for name in fields} if explain else None,
-    )
-    return Result(
-        **{
-            key: page[key] for key in ("url", "site", "title", "language", "date", "topic", "place")
-        },
-        position=position,
-        title_highlights=marker.spans(page["title"]),
-        snippet=snippet,
-        highlights=marker.spans(snippet),
-        score=ranked.score,
-        parts=parts,
-    )
+    return {name: len(marker.spans(text)) for name, text in fields.items()}

@@ -10,9 +10,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from siteatlas.search.document import Document, document, topics_of
+from siteatlas.search.document import Document, document, rules_for, topics_of
 from siteatlas.search.engines.engine import Builder, Shard
-from siteatlas.search.terms import rules_of
 from siteatlas.storage.location import Location
 from siteatlas.text.chinese import Dictionary
 
@@ -46,7 +45,7 @@ class ShardTask:
 
         def documents() -> Iterator[Document]:
             for page in pages:
-                pages_by_rules[rules_of(page["language"])] += 1
+                pages_by_rules[rules_for(page)] += 1
                 topics.update(topics_of(page))
                 yield document(page, self.dictionary, self.link_weight)
 

@@ -3,11 +3,13 @@
 Title, text and anchors are weighted into one field, which BM25 then saturates once: BM25F.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from siteatlas.places.names import fold
 from siteatlas.text.analyser import LANGUAGES, Analyser
+from siteatlas.text.chinese import HAN
 from siteatlas.text.main_text import units
 
 NO_RULES = "xx"
@@ -20,11 +22,14 @@ _MOST_REPEATS = 20
 _NEIGHBOURS = 3
 _MIN_VARIETY = 0.25
 _FILLER = "_"
+_LETTERS = {"zh": re.compile(f"[{HAN}]"), "uk": re.compile("[ґєії]"), "ru": re.compile("[а-я]")}
 
 
-def rules_of(language: str | None) -> str:
-    """Whose stemmer a page gets. One too short to tell its language is taken for English."""
-    return language if language in LANGUAGES else NO_RULES if language else "en"
+def rules_of(language: str | None, text: str) -> str:
+    """Whose stemmer a page gets. One too short to tell its language goes by its letters."""
+    if language:
+        return language if language in LANGUAGES else NO_RULES
+    return next((rules for rules, letters in _LETTERS.items() if letters.search(text)), "en")
 
 
 def marked(rules: str, term: str) -> str:

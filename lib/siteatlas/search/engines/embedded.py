@@ -41,7 +41,7 @@ class EmbeddedBuilder:
     engine: str = "tantivy"
 
     def add(self, documents: Iterable[Document]) -> Shard:
-        with tempfile.TemporaryDirectory(prefix="siteatlas-shard-") as scratch:
+        with self._scratch() as scratch:
             index = tantivy.Index(_SCHEMA, scratch)
             index.config_reader("manual")
             writer = index.writer(_WRITER_BYTES, num_threads=1)
@@ -64,6 +64,13 @@ class EmbeddedBuilder:
         with (self.folder / _META).create() as stream:
             stream.write(json.dumps(shards[0].meta | {"segments": segments}).encode())
         return Whole([_META, *(file for shard in shards for file in shard.files)])
+
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """Within the staging folder if that is on a disk, where a killed task's is cleared."""
+        if self.folder.kind != "file":
+            return tempfile.TemporaryDirectory(prefix="siteatlas-shard-")
+        self.folder.fs.makedirs(self.folder.path, exist_ok=True)
+        return tempfile.TemporaryDirectory(dir=self.folder.path)
 
 
 class EmbeddedEngine:

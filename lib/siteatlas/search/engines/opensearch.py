@@ -54,20 +54,16 @@ class BulkBuilder:
 
     def _send(self, documents: list[Document]) -> list[str]:
         """Those that the server was too busy for go again. Returns the refusals."""
-        refusals = []
+        last_answers: dict[str, dict[str, Any]] = {}
         for _ in self.server.attempts():
             lines = [line for document in documents for line in _action(document)]
             items = self.server.ask("POST", f"{self.index}/_bulk", lines)["items"]
-            answers = list(zip(documents, (item["index"] for item in items), strict=True))
-            documents = [document for document, answer in answers if answer["status"] in BUSY]
-            refusals += [
-                f"{document.url}: {why(answer)}"
-                for document, answer in answers
-                if answer["status"] >= 300 and answer["status"] not in BUSY
-            ]
+            for document, item in zip(documents, items, strict=True):
+                last_answers[document.url] = item["index"]
+            documents = [each for each in documents if last_answers[each.url]["status"] in BUSY]
             if not documents:
                 break
-        return refusals + [f"{document.url}: the server stayed busy" for document in documents]
+        return [f"{url}: {why(last)}" for url, last in last_answers.items() if "error" in last]
 
 
 class Generations:
@@ -87,9 +83,13 @@ class Generations:
         self._server.ask("PUT", index, {"settings": settings, "mappings": _MAPPINGS})
         return BulkBuilder(self._server, index)
 
+    def names(self) -> list[str]:
+        listed = self._server.ask("GET", f"{self._stem}*/_alias")
+        return [name for name in listed if name.startswith(self._stem)]
+
     def keep_only(self, index: str | None) -> None:
-        for name in self._server.ask("GET", f"{self._stem}*/_alias"):
-            if name != index and name.startswith(self._stem):
+        for name in self.names():
+            if name != index:
                 self._server.ask("DELETE", name)
 
 

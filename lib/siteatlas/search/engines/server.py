@@ -61,6 +61,11 @@ class Server:
         return self._answer(response)
 
     def _answer(self, response: urllib3.BaseHTTPResponse) -> Any:
+        if response.status == 401 and self.credentials:
+            raise UserError(
+                f"OpenSearch at {self.url} answered 401 to the user "
+                f"{self.credentials.partition(':')[0]}; check the password."
+            )
         if response.status in (401, 403) and not self.credentials:
             raise UserError(
                 f"OpenSearch at {self.url} answered {response.status}; "
