@@ -30,7 +30,7 @@ from siteatlas.search.settings import IndexSettings, SearchSettings
 from siteatlas.section import CrawlName, File, Flag, Section
 from siteatlas.storage.settings import StorageSettings
 from siteatlas.text.settings import ContentSettings, KeywordSettings, TextSettings
-from siteatlas.topics.settings import TopicSettings
+from siteatlas.topics.settings import TopicSettings, TrainingSettings
 from siteatlas.web.settings import SiteSettings
 
 
@@ -92,6 +92,7 @@ class Settings(Section):
     content: ContentSettings = ContentSettings()
     keywords: KeywordSettings = KeywordSettings()
     topics: TopicSettings = TopicSettings()
+    training: TrainingSettings = TrainingSettings()
     index: IndexSettings = IndexSettings()
     search: SearchSettings = SearchSettings()
     focus: FocusSettings = FocusSettings()

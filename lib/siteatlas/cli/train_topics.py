@@ -1,14 +1,130 @@
 """siteatlas train-topics."""
 
 import argparse
-from pathlib import Path
+import sys
+from collections.abc import Sequence
 
+from pyspark.sql import DataFrame, SparkSession
+
+from siteatlas.cli.flags import add_setting_flags, open_lake
+from siteatlas.cli.output import plain, show, table
 from siteatlas.config import Settings
+from siteatlas.errors import UserError
+from siteatlas.lake.frames import read_frame
+from siteatlas.lake.lake import Lake
+from siteatlas.spark.failures import in_plain_words
+from siteatlas.spark.session import packages_for, start_session
+from siteatlas.spark.tuning import ONE_TASK, configured
+from siteatlas.storage.location import Location
+from siteatlas.storage.sources import find_sources
+from siteatlas.text.chinese import Dictionary
+from siteatlas.topics.embeddings import Embedder
+from siteatlas.topics.evaluation import Confusion, evaluate
+from siteatlas.topics.examples import UrlLabel, from_lines, from_pages, shared_texts, split
+from siteatlas.topics.labelled_files import Example, read_labelled
+from siteatlas.topics.training import label_counts, train
+
+_ROWS_AN_EXAMPLE = 25
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="DIR", required=True, type=Path, help="Where to save.")
+    parser.add_argument(
+        "paths",
+        metavar="TRAIN_FILE",
+        nargs="*",
+        help="Lines of text<TAB>label. A label may be type/subtype.",
+    )
+    parser.add_argument("--model", metavar="DIR", required=True, help="Where to save.")
+    parser.add_argument(
+        "--test",
+        metavar="FILE",
+        help="Lines to measure accuracy on. By default a fifth of each label is held out.",
+    )
+    add_setting_flags(parser, ["training", "text", "spark"])
 
 
 def run(args: argparse.Namespace, settings: Settings) -> None:
-    raise NotImplementedError
+    rules = [UrlLabel.parse(rule) for rule in settings.training.labels]
+    if bool(args.paths) == bool(rules):
+        raise UserError("Give either a file of text<TAB>label lines, or --label LABEL=PATTERN.")
+    # All that can be refused without Spark is refused before it starts.
+    folder = _model_folder(args.model, settings)
+    lines, test_lines = (
+        _read(args.paths, settings),
+        _read([args.test] if args.test else [], settings),
+    )
+    dictionary = Dictionary.load(settings.text.dictionaries, settings.storage)
+    embeddings = settings.training.embeddings
+    embedder = Embedder.load(Location.of(embeddings, settings.storage)) if embeddings else None
+    lake = open_lake(args, settings) if rules else None
+    if lake:
+        lake.require_one_of(["page_content"])
+    packages = packages_for([], settings, lake) if lake else []
+    spark = start_session(settings, packages, "siteatlas train-topics", args.verbose)
+    rows = lake.files("page_content").rows if lake else len(lines)
+    is_small = rows * _ROWS_AN_EXAMPLE < settings.spark.small_input_rows
+    with in_plain_words(), configured(spark, ONE_TASK if is_small else {}):
+        examples = _pages(spark, lake, rules) if lake else from_lines(spark, lines)
+        if test_lines:
+            training, test = examples, from_lines(spark, test_lines)
+            if seen := shared_texts(training, test):
+                _say(f"{args.test}: {seen:,} texts are among the training texts too")
+        else:
+            training, test = split(examples)
+            if test.isEmpty():
+                raise UserError("There are too few examples to hold some out; give --test FILE.")
+        model = train(training, settings.training, dictionary, embedder)
+        confusion = evaluate(model, test)
+    model.save(folder)
+    terms = len(model.vectoriser.terms)
+    _say(f"Saved a model of {len(model.labels)} labels and {terms:,} terms in {folder}")
+    if unknown := sorted({true for true, _ in confusion.counts} - set(model.labels)):
+        _say(f"No training example has the test's label {', '.join(unknown)}")
+    _report(confusion)
+
+
+def _model_folder(name: str, settings: Settings) -> Location:
+    folder = Location.of(name, settings.storage)
+    if not name.strip() or folder.kind == "http" or folder.fs.isfile(folder.path):
+        raise UserError(f"--model takes a folder, which {name!r} is not.")
+    return folder
+
+
+def _read(paths: Sequence[str], settings: Settings) -> list[Example]:
+    examples = []
+    for source in find_sources(paths, settings.storage):
+        file = read_labelled(source.location.url, settings.storage)
+        examples += file.examples
+        for remark in file.remarks:
+            _say(f"{source.url}: {remark}")
+    return examples
+
+
+def _pages(spark: SparkSession, lake: Lake, rules: Sequence[UrlLabel]) -> DataFrame:
+    tables = (read_frame(spark, lake.files(name)) for name in ("page_content", "page_duplicates"))
+    examples = from_pages(*tables, rules=rules)
+    counts = label_counts(examples)
+    for rule in rules:
+        if rule.label not in counts:
+            raise UserError(f"No page gets the label {rule.label} from {rule.pattern}.")
+    return examples
+
+
+def _report(confusion: Confusion) -> None:
+    scores = confusion.by_label()
+    rows = [
+        (label, examples, f"{accuracy:.4f}", "" if precision is None else f"{precision:.4f}")
+        for label, examples, accuracy, precision in scores
+    ]
+    show(table(["label", "examples", "accuracy", "precision"], rows), "")
+    labels = [score.label for score in scores]
+    columns = labels + sorted({given for _, given in confusion.counts} - set(labels))
+    matrix = [[true, *(confusion.counts[true, given] for given in columns)] for true in labels]
+    show(table(["true \\ given", *columns], matrix), "")
+    if any("/" in label for label in labels):
+        print(f"topic accuracy {confusion.of_topics().accuracy:.4f}")
+    print(f"accuracy {confusion.accuracy:.4f}")
+
+
+def _say(remark: str) -> None:
+    print(plain(remark).plain, file=sys.stderr)

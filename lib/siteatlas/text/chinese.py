@@ -62,10 +62,10 @@ def narrow(chinese: str) -> str:
 
 def _entries(file: str, storage: "StorageSettings | None") -> Iterator[str]:
     # Reading files needs fsspec, which `search` has no time to import.
-    from siteatlas.text.files import read_lines
+    from siteatlas.text.files import read_text
 
     found = False
-    for number, line in read_lines(file, storage):
+    for number, line in enumerate(read_text(file, storage).split("\n"), 1):
         fields = _FIELD_GAP.sub(" ", unicodedata.normalize("NFKC", line)).strip().lower()
         if fields.startswith("#") or not re.search(f"[{HAN}]", fields):
             continue  # Only Chinese is cut by dictionary.

@@ -1,19 +1,25 @@
-"""Users' files of lines: dictionaries and labelled texts."""
+"""Users' text files: dictionaries and labelled texts."""
 
-import io
-from collections.abc import Iterator
+from w3lib.encoding import read_bom
 
 from siteatlas.errors import UserError
 from siteatlas.storage.location import Location
 from siteatlas.storage.settings import StorageSettings
 from siteatlas.storage.sources import Source
 
+MAX_BYTES = 200_000_000
 
-def read_lines(file: str, storage: StorageSettings | None = None) -> Iterator[tuple[int, str]]:
-    """Each line with its number, and without its end."""
+
+def read_text(file: str, storage: StorageSettings | None = None) -> str:
+    """From UTF-8, or from what a byte order mark names. Every line ends in a line feed."""
     with Source(Location.of(file, storage)).open() as stream:
-        try:
-            for number, line in enumerate(io.TextIOWrapper(stream, encoding="utf-8-sig"), 1):
-                yield number, line.removesuffix("\n")
-        except UnicodeError as error:
-            raise UserError(f"{file} is not in UTF-8; save it in that encoding.") from error
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{file} is over the limit of {MAX_BYTES // 10**6} MB.")
+    try:
+        text = data.decode(read_bom(data)[0] or "utf-8")
+    except UnicodeError as error:
+        raise UserError(f"{file} is not in UTF-8; save it as text in that encoding.") from error
+    if "\0" in text:
+        raise UserError(f"{file} is not in UTF-8; save it as text in that encoding.")
+    return f"{text}\n".replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

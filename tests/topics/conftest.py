@@ -1,0 +1,15 @@
+import pytest
+
+from tests.topics.texts import lines, save
+
+
+@pytest.fixture(scope="session")
+def labelled(tmp_path_factory):
+    return save(tmp_path_factory.mktemp("labelled") / "train.txt", lines(20))
+
+
+@pytest.fixture(scope="session")
+def trained(new_atlas, labelled, tmp_path_factory):
+    """The folder of a model with default settings, and what the command printed."""
+    folder = tmp_path_factory.mktemp("model")
+    return folder, new_atlas().run("train-topics", "--model", folder, labelled)
