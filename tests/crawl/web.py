@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 from warcio.archiveiterator import ArchiveIterator
 
@@ -78,7 +79,7 @@ class Web(ThreadingHTTPServer):
 
     def pauses(self, host):
         hits = self.hits(host)
-        return [b.arrived - a.answered for a, b in zip(hits, hits[1:], strict=False)]
+        return [b.arrived - a.answered for a, b in pairwise(hits)]
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -12,6 +12,7 @@ from siteatlas.crawl.download import Wish
 from siteatlas.crawl.exchange import HTML_TYPES, Exchange, Failed, Refused, Unwanted
 from siteatlas.crawl.fetcher import Fetcher
 from siteatlas.crawl.journal import Journal
+from siteatlas.crawl.robots import says_nofollow
 from siteatlas.crawl.settings import CrawlerSettings
 from siteatlas.ontology import metadata
 from siteatlas.ontology.focus import Focus, Verdict
@@ -68,6 +69,8 @@ class Reader:
             if rendered := await self._browser.render(url, html):
                 html, body = rendered, rendered.encode(errors="replace")
                 page, rendering = self._parse(body, url, "text/html; charset=utf-8"), body
+        if says_nofollow(exchange.headers, html):
+            page.links = [link._replace(nofollow=True) for link in page.links]
 
         markup = metadata.read_markup(html, url)
         triples, linked = metadata.embedded_triples(page, url) + markup.rdfa, []

@@ -1,7 +1,8 @@
-"""What each origin's robots.txt allows, as RFC 9309 has it."""
+"""What each origin's robots.txt allows, as RFC 9309 has it, and each page's robots tags."""
 
 import re
 import time
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -16,10 +17,12 @@ UNREACHABLE = "robots.txt unreachable"
 MAX_BYTES = 512 * 1024
 
 _VALID_SECONDS = 24 * 3600
-# Protego would take a group for "site" to be ours, and then pass over the one for everybody.
-_PART_OF_THE_TOKEN = re.compile(
-    rf"(?im)^(\s*user-agent\s*:\s*)(?:{'|'.join(TOKEN[:n] for n in range(1, len(TOKEN)))})(?![\w-])"
+_AGENT_LINE = re.compile(r"(?i)(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*:[ \t]*(\*|[\w-]*)[^\r\n]*")
+_META_TAG = re.compile(
+    rf"""(?i)<meta\s(?=[^<>]*\bname\s*=\s*["']?(?:robots|{TOKEN})["'\s/>])"""
+    r"""[^<>]*\bcontent\s*=\s*["']?([^"'<>]*)"""
 )
+_RULE = re.compile(r"(?:^|[,\s])(?:([\w-]++)\s*:\s*)?([\w-]+)")
 
 
 class Robots:
@@ -51,8 +54,26 @@ class Robots:
         return None if _parsed(rules).can_fetch(url, TOKEN) else BARRED
 
 
+def says_nofollow(headers: Iterable[tuple[str, str]], html: str) -> bool:
+    """In "otherbot: noindex, nofollow", both rules are for that robot."""
+    tags = [value for name, value in headers if name.lower() == "x-robots-tag"]
+    for tag in tags + _META_TAG.findall(html):
+        robot = TOKEN
+        for name, rule in _RULE.findall(tag.lower()):
+            if not name.startswith(("max-", "unavailable_")):
+                robot = name or robot
+                if robot == TOKEN and rule in ("nofollow", "none"):
+                    return True
+    return False
+
+
 @lru_cache(1_000)
 def _parsed(rules: str) -> "Protego":
     from protego import Protego  # Without the extra, the command must still show its help.
 
-    return Protego.parse(_PART_OF_THE_TOKEN.sub(r"\1another", rules))
+    return Protego.parse(_AGENT_LINE.sub(_plain_agent, rules))
+
+
+def _plain_agent(line: re.Match[str]) -> str:
+    """Protego would take a group for "site" to be ours, and not one for "siteatlas/1.0"."""
+    return f"user-agent: {line[1] if line[1].lower() in ('*', TOKEN) else 'another'}"

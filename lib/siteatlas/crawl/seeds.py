@@ -1,6 +1,5 @@
 """Where a crawl starts: the user's URLs and lists, or the lake."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -8,26 +7,17 @@ from pathlib import Path
 from siteatlas.crawl import urls
 from siteatlas.crawl.journal import IN_THE_LAKE
 from siteatlas.crawl.queue import Entry
+from siteatlas.crawl.seed_lists import addresses_in
 from siteatlas.crawl.settings import CrawlerSettings
 from siteatlas.errors import UserError
 from siteatlas.lake.lake import Lake
 from siteatlas.lake.query import Database
 from siteatlas.storage.settings import StorageSettings
-from siteatlas.web.rule_files import Row, rows_of
+from siteatlas.web.rule_files import Row
 from siteatlas.web.sites import SiteRules
 from siteatlas.web.urls import normalise_url, origin_of
 
 _MAX_RANKS = 2_000_000
-_ADDRESS = re.compile(
-    r"https?://.+|(?:[^\s/@:]+\.[^\W\d][\w-]+\.?|\d+(?:\.\d+){3}|localhost)(?::\d+)?(?:[/?].*)?",
-    re.IGNORECASE,
-)
-# A URL alone on its line is whole, unless a separator ends its host or follows a slash. In any
-# other row, one with a separator in it has to be quoted, as spreadsheets do.
-_CELL = re.compile(
-    r'"[^"]*"|^\s*https?://[^\s,;|/]+/(?:\S*[^\s,;|])?(?<![,;|])(?=\s|$)|[^\s,;|"]+',
-    re.IGNORECASE,
-)
 
 
 def seed_of(text: str, rules: SiteRules, is_home: bool = False) -> Entry | None:
@@ -54,10 +44,10 @@ def typed_seed(text: str, rules: SiteRules, is_home: bool) -> Entry:
 def listed_seeds(
     file: str, rules: SiteRules, is_home: bool, storage: StorageSettings | None = None
 ) -> tuple[list[Entry], list[Row]]:
-    """The first URL or host of each row, and the rows that have none."""
+    """The seeds, and the rows that give none."""
     seeds, unread = [], []
-    for row in rows_of(file, storage, _cells, lambda row: not _address(row, first=3)):
-        if seed := seed_of(_address(row) or "", rules, is_home):
+    for row, address in addresses_in(file, storage):
+        if seed := address and seed_of(address, rules, is_home):
             seeds.append(seed)
         else:
             unread.append(row)
@@ -83,20 +73,11 @@ def frontier_seeds(lake: Lake, rules: SiteRules, settings: CrawlerSettings) -> I
 
 def lake_ranks(lake: Lake) -> dict[str, float]:
     """The PageRank of the lake's best sites, and of its best pages where it has those."""
-    database, ranks = Database(lake), {}
+    database = Database(lake)
+    ranks: dict[str, float] = {}
     tables = {"site_ranks": "site"} | ({"page_ranks": "url"} if database.has("page_ranks") else {})
     for table, key in tables.items():
         query = f"SELECT {key}, pagerank FROM {table} ORDER BY pagerank DESC LIMIT {_MAX_RANKS}"
         for batch in database.stream(query):
             ranks |= dict(zip(*batch.to_pydict().values(), strict=True))
     return ranks
-
-
-def _cells(line: str) -> list[str]:
-    is_comment = line.lstrip(' \t"').startswith("#")
-    cells = () if is_comment else _CELL.finditer(line)
-    return [text for cell in cells if (text := cell[0].strip('" '))]
-
-
-def _address(row: Row, first: int | None = None) -> str | None:
-    return next(filter(_ADDRESS.fullmatch, row.words[:first]), None)

@@ -18,8 +18,6 @@ from siteatlas.web.page import Page
 from siteatlas.web.sites import SiteRules
 
 _MAX_REDIRECTS = 10
-_ANCHOR_WEIGHT = 1.0
-_ROBOTS_TAG = re.compile(r"(?:^|,)\s*(?:([\w-]+)\s*:\s*)?([\w-]+)")
 
 
 class Steering:
@@ -42,14 +40,11 @@ class Steering:
     def seed(self, seeds: Iterable[Entry]) -> None:
         self._queue.add(seeds, self._out_of_bounds)
 
-    def follow_links(self, source: Entry, page: Page, verdict: Verdict | None, tag: str) -> None:
-        """`tag` is the page's X-Robots-Tag header."""
-        is_closed = _says_nofollow(tag)
-        links = [link._replace(nofollow=True) for link in page.links] if is_closed else page.links
+    def follow_links(self, source: Entry, page: Page, verdict: Verdict | None) -> None:
         if self._settings.contacts:
-            self._add(self._contacts(source, links))
+            self._add(self._contacts(source, page.links))
         else:
-            self._add(self._links(source, links, page, verdict))
+            self._add(self._links(source, page, verdict))
 
     def follow_redirect(self, source: Entry, url: str) -> None:
         site = self._rules.site_of_normal_url(url)
@@ -70,16 +65,14 @@ class Steering:
         url = guess.url.replace("https:", "http:", 1)
         self.seed([Entry(urls.identity(url), url, guess.site, priority=FIRST + 1)])
 
-    def _links(
-        self, source: Entry, links: Sequence[Link], page: Page, verdict: Verdict | None
-    ) -> Iterator[Entry]:
-        settings = self._settings
+    def _links(self, source: Entry, page: Page, verdict: Verdict | None) -> Iterator[Entry]:
+        settings, links = self._settings, page.links
         path_score = verdict.path_score if verdict and self._promise else 1.0
         # The user vouches for a seed, whatever it says.
         detours = source.detours + 1 if path_score == 0 and source.depth > 0 else 0
         barred = OFF_TOPIC if detours > settings.tunnel else None
         barred = barred or (TOO_DEEP if source.depth >= settings.max_depth else None)
-        inherited = inheritance(path_score, len(links)) - detours
+        inherited = _inheritance(path_score, len(links)) - detours
         for link in links:
             is_astray = settings.stay and link.site != source.site
             outcome = NOFOLLOW if link.nofollow else OTHER_SITE if is_astray else barred
@@ -88,7 +81,7 @@ class Steering:
             elif settings.order == "rank":
                 priority = self._ranks.get(link.site, 0.0) + self._ranks.get(link.url, 0.0)
             elif self._promise and not outcome:
-                priority = inherited + _ANCHOR_WEIGHT * self._promise(link.anchor, page.language)
+                priority = inherited + self._promise(link.anchor, page.language)
             else:
                 priority = -source.depth
             yield _entry(source, link, priority, detours, outcome)
@@ -135,7 +128,7 @@ class Steering:
         return "calendar" if count and count > self._settings.max_calendar_pages else None
 
 
-def inheritance(path_score: float, links: int) -> float:
+def _inheritance(path_score: float, links: int) -> float:
     """From 0 to 1: what each link gets of a page's score, which they share."""
     return math.sqrt(path_score / (path_score + links)) if path_score else 0.0
 
@@ -149,16 +142,3 @@ def _contact_signs(link: Link) -> int:
     is_short = len(link.anchor) <= page_kinds.MAX_ANCHOR
     by_text = is_short and re.search(page_kinds.contact_anchor(), link.anchor.lower())
     return bool(by_text) + (page_kinds.kind_by_name(link.url, None) is PageKind.CONTACT)
-
-
-def _says_nofollow(tag: str) -> bool:
-    """In "otherbot: noindex, nofollow", both rules are for that robot. Headers end at a newline."""
-    for header in tag.lower().splitlines():
-        robot = "siteatlas"
-        for name, rule in _ROBOTS_TAG.findall(header):
-            if name.startswith(("max-", "unavailable_")):
-                continue
-            robot = name or robot
-            if robot == "siteatlas" and rule in ("nofollow", "none"):
-                return True
-    return False

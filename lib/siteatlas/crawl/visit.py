@@ -93,8 +93,7 @@ class Visitor:
             metadata=reading.metadata,
         )
         self.journal.add_page(record, reading.page)
-        tag = "\n".join(value for name, value in exchange.headers if name.lower() == "x-robots-tag")
-        self.steering.follow_links(entry, reading.page, verdict, tag)
+        self.steering.follow_links(entry, reading.page, verdict)
         self.journal.settle(entry, STORED, is_fetched=True, is_relevant=is_relevant)
 
     def _revisit(self, entry: Entry, exchange: Exchange, before: PageRecord) -> None:

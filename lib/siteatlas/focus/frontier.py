@@ -46,14 +46,13 @@ def with_worth(linking: DataFrame, ranks: DataFrame, relevance: DataFrame) -> Da
 def linked(linking: DataFrame) -> DataFrame:
     """url, score, backlinks and parent. A page's links share its worth."""
     share = F.try_divide("worth", F.size("targets"))
-    parent = F.struct(share.alias("share"), F.col("url").alias("parent_url"))
     links = linking.where(F.col("worth") > 0).select(
-        parent.alias("parent"), F.explode("targets").alias("url")
+        share.alias("share"), F.col("url").alias("parent_url"), F.explode("targets").alias("url")
     )
     return links.groupBy("url").agg(
-        F.sum("parent.share").alias("score"),
+        F.sum("share").alias("score"),
         F.count("*").alias("backlinks"),
-        F.max("parent").alias("parent"),
+        F.max(F.struct("share", "parent_url")).alias("parent"),
     )
 
 

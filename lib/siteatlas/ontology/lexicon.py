@@ -10,6 +10,8 @@ from siteatlas.text.chinese import Dictionary
 Mention = frozenset[str]
 """The entities that one phrase, or one thing in a page's metadata, may stand for."""
 
+_LABEL_FREQUENCY = 1_000_000
+
 
 class _Index(NamedTuple):
     entities: dict[tuple[str, ...], Mention]
@@ -24,8 +26,9 @@ class Lexicon:
         self, labels: Mapping[str, Sequence[str]], language: str, dictionary: Dictionary
     ) -> None:
         self._labels, self._language = labels, language
-        # Chinese labels join the dictionary, so that their context cannot cut them up.
-        chinese = sorted({name for names in labels.values() for name in names if is_chinese(name)})
+        # As frequent words, Chinese labels are neither cut up nor joined to their context.
+        words = {name for names in labels.values() for name in names if is_chinese(name)}
+        chinese = [f"{word} {_LABEL_FREQUENCY}" for word in sorted(words) if len(word) > 1]
         self._dictionary = Dictionary("\n".join(filter(None, [dictionary.text, *chinese])))
         self._indexes: dict[str, _Index] = {}
 

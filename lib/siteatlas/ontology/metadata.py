@@ -22,7 +22,7 @@ MAX_BYTES = 1 << 20
 """Of one script or linked document. rdflib reads about that much in a second or two."""
 
 _MAX_NAME_LENGTH = 200
-_HAS_RDFA = re.compile(r"(?:typeof|about|vocab|resource)=")
+_HAS_RDFA = re.compile(r"(?:typeof|about|vocab|resource)\s*=")
 _NAMING = re.compile(r"[/#](?:name|label|prefLabel|sameAs)$")
 _IRI = re.compile(r'[a-zA-Z][\w+.-]*:[^\x00-\x20<>"{}|^`\\\x85\u2028\u2029]*')
 

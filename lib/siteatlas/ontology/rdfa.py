@@ -18,8 +18,14 @@ _MAX_VALUE_LENGTH = 2_000
 _MAX_TRIPLES = 5_000
 _PREFIX = re.compile(r"([\w.-]+):\s+(\S+)")
 _KNOWN_PREFIXES = {
-    "rdf": str(RDF), "rdfs": str(RDFS), "owl": str(OWL), "skos": str(SKOS), "foaf": str(FOAF),
-    "dc": str(DCTERMS), "dcterms": str(DCTERMS), "schema": SCHEMA_ORG,
+    "rdf": str(RDF),
+    "rdfs": str(RDFS),
+    "owl": str(OWL),
+    "skos": str(SKOS),
+    "foaf": str(FOAF),
+    "dc": str(DCTERMS),
+    "dcterms": str(DCTERMS),
+    "schema": SCHEMA_ORG,
 }
 
 
