@@ -111,11 +111,15 @@ def views(lake: Lake) -> dict[str, str]:
     [usual] = database.rows("SELECT site FROM visit_labels WHERE site LIKE 'a%' LIMIT 1")
     [city] = database.rows("SELECT mode({'country': country, 'city': city}) AS place FROM site_geo")
     [common] = database.rows("SELECT mode(keyword) AS word FROM site_keywords")
+    [topic] = database.rows("SELECT mode(topic) AS topic FROM site_topics")
     word, place = common["word"], city["place"]
     asked = {
         "map": ("/map", {}),
         "map, regions": ("/map", {"level": "region", "role": "provider"}),
-        "map, filtered": ("/map", {"topic": word, "method": "both", "min_confidence": 0.7}),
+        "map, filtered": (
+            "/map",
+            {"topic": topic["topic"], "method": "both", "min_confidence": 0.7},
+        ),
         "map, largest city": ("/map", place),
         "site": ("/site", usual),
         "site, most linked": ("/site", {"site": site}),
@@ -134,9 +138,9 @@ def views(lake: Lake) -> dict[str, str]:
 
 
 @contextmanager
-def serving(lake: Path, python: str = sys.executable) -> Iterator[tuple[str, int]]:
+def serving(lake: Path, *flags: str, python: str = sys.executable) -> Iterator[tuple[str, int]]:
     """The real command's address, and its process id."""
-    command = [python, "-m", "siteatlas", "serve", "--lake", str(lake), "--port", "0"]
+    command = [python, "-m", "siteatlas", "serve", "--lake", str(lake), "--port", "0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None
@@ -148,7 +152,10 @@ def serving(lake: Path, python: str = sys.executable) -> Iterator[tuple[str, int
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The system's browser, which can resolve no name."""
-    flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags = [
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags) as browser,

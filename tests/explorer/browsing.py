@@ -1,9 +1,13 @@
 """A browser's tab on the explorer, which notes all that should not happen."""
 
+import shutil
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
+
+from scripts.benchmarks.explorer import chromium
 
 WIDE = {"width": 1360, "height": 820}
 NARROW = {"width": 375, "height": 740}
@@ -31,6 +35,13 @@ class Tab:
         expect(self.page.locator("[aria-busy], .chart:not(:has(svg))")).to_have_count(0)
         return self.page.locator("main")
 
+    def tab_to(self, element):
+        for _ in range(50):
+            self.page.keyboard.press("Tab")
+            if element.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"the Tab key does not reach {element}")
+
     def point(self, name):
         """The pixel of a named point of the map or graph."""
         label = self.page.locator(".plot .trace:last-child text").filter(has_text=name).first
@@ -51,6 +62,12 @@ class Tab:
         self.point_at(name)
         self.page.mouse.down()
         self.page.mouse.up()
+
+
+def system_chromium():
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is absent; scripts/setup-heavy installs it")
+    return chromium()
 
 
 @contextmanager

@@ -1,27 +1,32 @@
-import shutil
-
 import pytest
 from fastapi.testclient import TestClient
 
-from scripts.benchmarks.explorer import chromium, serving
 from siteatlas.config import Settings
 from siteatlas.explorer.app import create_app
 from siteatlas.explorer.live import LiveLake
+from tests.atlas import Atlas
+from tests.explorer.browsing import system_chromium
+from tests.explorer.lakes import add_topics_and_changes, poison
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright runs an event loop in this thread, so it must end before other tests start."""
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is absent; scripts/setup-heavy installs it")
-    with chromium() as running:
-        yield running
+@pytest.fixture(scope="session")
+def whole(sample_atlas, tmp_path_factory):
+    """The sample's lake, with a table for every view."""
+    atlas = sample_atlas.copy_to(tmp_path_factory.mktemp("whole") / "lake")
+    add_topics_and_changes(atlas)
+    return atlas
 
 
-@pytest.fixture(scope="module")
-def address(sample_atlas):
-    with serving(sample_atlas.path) as (address, _):
-        yield address
+@pytest.fixture(scope="session")
+def hostile(whole, tmp_path_factory):
+    atlas = Atlas(tmp_path_factory.mktemp("hostile"))
+    poison(whole, atlas)
+    return atlas
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return Atlas(tmp_path / "lake")
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +36,15 @@ def client_of(tmp_path_factory):
         return TestClient(create_app(live, ["localhost"]), "http://localhost")
 
     return client
+
+
+@pytest.fixture(scope="session")
+def client(client_of, whole):
+    return client_of(whole)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop in this thread, so it must end before other tests start."""
+    with system_chromium() as running:
+        yield running

@@ -42,7 +42,17 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
     write_showcase(inputs)
     for crawl in CRAWLS:
         _run(args, inputs, [pipeline.STAGES["ingest-warc"]], inputs / "warc" / crawl, crawl)
-    _run(args, inputs, [s for s in _STAGES if s.source in (None, "logs") and s.name not in ("content", "keywords", "classify", "index")], inputs / "logs")
+    _run(
+        args,
+        inputs,
+        [
+            s
+            for s in _STAGES
+            if s.source in (None, "logs")
+            and s.name not in ("content", "keywords", "classify", "index")
+        ],
+        inputs / "logs",
+    )
     database = Database(lake)
     show("")
     for title, query in _RESULTS.items():

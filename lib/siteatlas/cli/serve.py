@@ -65,4 +65,4 @@ def _port(text: str) -> int:
 def _host_name(text: str) -> str:
     if not _HOST_NAME.fullmatch(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a host name alone, with no port")
-    return text
+    return text.lower()  # As a browser sends it.

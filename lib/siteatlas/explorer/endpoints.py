@@ -100,7 +100,9 @@ def _csv_file(answer: BaseModel, name: str) -> Response:
     out = io.StringIO()
     write_csv(_columns(type(answer), name), answer.model_dump(include={name})[name], out)
     return Response(
-        _INNER_FORMULA.sub("'", out.getvalue()).encode("utf-8-sig"),  # Excel reads UTF-8 only after a byte order mark.
+        _INNER_FORMULA.sub("'", out.getvalue()).encode(
+            "utf-8-sig"
+        ),  # Excel reads UTF-8 only after a byte order mark.
         media_type="text/csv",
         headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
     )

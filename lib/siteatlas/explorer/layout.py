@@ -11,6 +11,8 @@ Node = TypeVar("Node", str, int)
 MOST_NODES = 300
 
 _ROUNDS = 100
+_CENTRE = object()
+_PULL = 0.3
 
 
 def positions(
@@ -20,8 +22,10 @@ def positions(
     if len(nodes) < 2:
         return {node: {"x": 0.0, "y": 0.0} for node in nodes}
     graph = nx.Graph(edges)
-    graph.add_nodes_from(nodes)
+    # A weak pull to one point keeps the unlinked from flying off and shrinking the rest.
+    graph.add_edges_from(((node, _CENTRE) for node in nodes), weight=_PULL)
     # A node starts from a point of its own, so that a filter moves the picture little.
     start = {node: ((draw := random.Random(node)).random(), draw.random()) for node in nodes}
-    placed = nx.spring_layout(graph, pos=start, iterations=_ROUNDS, method="energy")
+    placed = nx.spring_layout(graph, pos=start, iterations=_ROUNDS, method="force", seed=0)
+    del placed[_CENTRE]
     return {node: {"x": round(x, 4), "y": round(y, 4)} for node, (x, y) in placed.items()}

@@ -13,6 +13,7 @@ from siteatlas.errors import UserError
 from siteatlas.lake.lake import Lake
 from siteatlas.lake.query import Database
 from siteatlas.lake.tables import TABLES
+from siteatlas.places.gazetteer import load_gazetteer
 from siteatlas.search.index import SearchIndex
 from siteatlas.web.sites import SiteRules
 
@@ -20,6 +21,12 @@ T = TypeVar("T")
 
 # On an object store, looking for new manifests costs a request a table.
 _REMOTE_RECHECK_SECONDS = 10
+
+# Every question about links would unpack both names of every edge, which is most of its time.
+# This table, made once, has numbers in their place. DuckDB spills it to disk if need be.
+_EDGE_KEYS = """CREATE TEMP TABLE edge_keys AS
+    SELECT hash(src) AS src_key, hash(dst) AS dst_key, least(links, 2e9)::INT AS links
+    FROM site_edges"""
 
 
 class Snapshot(Database):
@@ -42,6 +49,10 @@ class Snapshot(Database):
 
     def _create_views(self, words: Iterable[str]) -> None:
         named = set(words)
+        if "edge_keys" in named - self._views:
+            self._create_views(["site_edges"])
+            self._connection.execute(_EDGE_KEYS)
+            self._views.add("edge_keys")
         super()._create_views(named)
         for name in (named & TABLES.keys()) - self._views:
             self._connection.register(name, TABLES[name].schema.empty_table())
@@ -67,6 +78,12 @@ class LiveLake:
         self._snapshot = self._open()
         self._recheck_seconds = 0 if lake.root.kind == "file" else _REMOTE_RECHECK_SECONDS
         self._checked_at = time.monotonic()
+
+    def warm(self) -> None:
+        """Do now what the first question of its kind would wait for."""
+        load_gazetteer()
+        # DuckDB and Arrow import much on meeting their first parameter and their first time.
+        self.read(lambda snapshot: snapshot.rows("SELECT now(), ? FROM edge_keys LIMIT 1", [""]))
 
     def read(self, question: Callable[[Snapshot], T]) -> T:
         with self._turn:

@@ -14,7 +14,6 @@ from siteatlas.errors import UserError
 from siteatlas.explorer.app import create_app
 from siteatlas.explorer.live import LiveLake
 from siteatlas.lake.lake import Lake
-from siteatlas.places.gazetteer import load_gazetteer
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
@@ -39,11 +38,13 @@ def explorer(
     lake: Lake, settings: Settings, listener: socket.socket, hosts: Sequence[str], memory_mb: int
 ) -> Iterator[uvicorn.Server]:
     """A server to run on the listener. It answers to `hosts`, its address and loopback's names."""
-    load_gazetteer()  # Now, so that no request waits for it.
     with TemporaryDirectory(prefix="siteatlas-") as scratch:
         live = LiveLake(lake, settings, memory_mb, Path(scratch))
+        live.warm()
         app = create_app(live, [*_LOOPBACK_NAMES, _host_of(listener), *hosts])
-        yield uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False, ws="none"))
+        yield uvicorn.Server(
+            uvicorn.Config(app, log_level="warning", server_header=False, ws="none")
+        )
 
 
 def _host_of(listener: socket.socket) -> str:

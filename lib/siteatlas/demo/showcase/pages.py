@@ -47,7 +47,9 @@ def _title(site: Business) -> str:
 
 
 def _list(links: dict[str, str]) -> str:
-    return "<ul>" + "".join(f'<li><a href="{url}">{text}</a>' for url, text in links.items()) + "</ul>"
+    return (
+        "<ul>" + "".join(f'<li><a href="{url}">{text}</a>' for url, text in links.items()) + "</ul>"
+    )
 
 
 def _card(town: Town, draw: random.Random) -> str:

@@ -12,14 +12,14 @@ from siteatlas.reports.formats import Row
 
 endpoints = Endpoints(tags=["graph"])
 
-_MEMBERS = "SELECT site FROM site_topology WHERE aggregate = $aggregate"
+_MEMBERS = "SELECT hash(site) FROM site_topology WHERE aggregate = $aggregate"
 _NEIGHBOURS = """
-    SELECT src AS site FROM site_edges WHERE dst = $focus AND links >= $min_links
-    UNION SELECT dst FROM site_edges WHERE src = $focus AND links >= $min_links
-    UNION SELECT $focus
+    SELECT src_key FROM edge_keys WHERE dst_key = hash($focus) AND links >= $min_links
+    UNION ALL SELECT dst_key FROM edge_keys WHERE src_key = hash($focus) AND links >= $min_links
+    UNION ALL SELECT hash($focus)
 """
 _HAS_KEYWORD = """(contains(site, lower($keyword)) OR site IN (
-    SELECT site FROM site_keywords WHERE contains(lower(keyword), lower($keyword))))"""
+    SELECT site FROM site_keywords WHERE contains(keyword, lower($keyword))))"""
 _SHOWN = "(SELECT unnest($sites::VARCHAR[]))"
 
 
@@ -76,8 +76,10 @@ def draw_sites(lake: Snapshot, question: SiteGraphQuestion) -> SiteGraph:
     sites = [row["site"] for row in chosen]
     edges = lake.rows(
         f"""
-        SELECT src, dst, links FROM site_edges
-        WHERE src IN {_SHOWN} AND dst IN {_SHOWN} AND links >= $min_links
+        SELECT src, dst, links FROM edge_keys
+        JOIN {_SHOWN} AS sources (src) ON src_key = hash(src)
+        JOIN {_SHOWN} AS targets (dst) ON dst_key = hash(dst)
+        WHERE links >= $min_links
         ORDER BY coalesce($focus IN (src, dst), false) DESC, links DESC, hash(src, dst)
         LIMIT {MOST_EDGES}
         """,
@@ -98,9 +100,9 @@ def _choose(lake: Snapshot, question: SiteGraphQuestion, leaders: list[str]) -> 
     query = f"""
         WITH passing AS MATERIALIZED (
             SELECT site, pagerank, coalesce(in_degree + out_degree, 0) AS degree
-            FROM site_ranks SEMI JOIN ({_MEMBERS if question.focus is None else _NEIGHBOURS})
-                USING (site)
-            WHERE site = $focus OR degree >= $min_degree AND {_HAS_KEYWORD if keyword else "true"}
+            FROM site_ranks
+            WHERE hash(site) IN ({_MEMBERS if question.focus is None else _NEIGHBOURS}) AND (
+                site = $focus OR degree >= $min_degree AND {_HAS_KEYWORD if keyword else "true"})
         )
         SELECT *, (SELECT count(*) FROM passing) AS total FROM (
             FROM passing

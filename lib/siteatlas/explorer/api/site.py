@@ -41,18 +41,23 @@ class Site(Record):
 @endpoints.answers("/site")
 def explain_site(lake: Snapshot, question: AboutSite) -> Site:
     """A site's label and the evidence for it. It may be named by any of its URLs."""
-    site = question.site
-    try:
-        require_site(lake, site)
-    except UserError:
-        require_site(lake, site := lake.site_named(site))
-    found = evidence(lake, site)
+    found = evidence(lake, question.site)
+    if not (found.label or found.rank):
+        found = evidence(lake, _known_name(lake, question.site))
     query = """SELECT site_topology.*, name FROM site_topology
         LEFT JOIN aggregates USING (aggregate) WHERE site = ?"""
-    topology = next(iter(lake.rows(query, [site])), None)
+    topology = next(iter(lake.rows(query, [found.site])), None)
     name = topology.pop("name") if topology else None
     shown = vars(found) | {"places": found.places[:_MOST_LISTED]}
     return Site(**shown, topology=topology, aggregate_name=name)
+
+
+def _known_name(lake: Snapshot, name: str) -> str:
+    try:
+        require_site(lake, name)
+    except UserError:
+        require_site(lake, name := lake.site_named(name))
+    return name
 
 
 class Profile(Record):
@@ -96,15 +101,16 @@ class Links(Record):
     outgoing: int
 
 
-@endpoints.answers("/site/links", "site_edges")
+@endpoints.answers("/site/links", "site_edges", "site_nodes")
 def list_links(lake: Snapshot, question: ListQuestion) -> Links:
     """The sites that link to a site, and those that it links to. The limit holds for each."""
     rows = lake.rows(
         """
-        WITH ends AS MATERIALIZED (
-            SELECT 'in' AS direction, src AS site, links FROM site_edges WHERE dst = $site
-            UNION ALL
-            SELECT 'out', dst, links FROM site_edges WHERE src = $site
+        WITH keys (direction, key, links) AS (
+            SELECT 'in', src_key, links FROM edge_keys WHERE dst_key = hash($site)
+            UNION ALL SELECT 'out', dst_key, links FROM edge_keys WHERE src_key = hash($site)
+        ), ends AS MATERIALIZED (
+            SELECT direction, site, links FROM site_nodes JOIN keys ON key = hash(site)
         )
         SELECT (SELECT count(*) FROM ends WHERE direction = 'in') AS incoming,
             (SELECT count(*) FROM ends WHERE direction = 'out') AS outgoing,

@@ -66,7 +66,7 @@ export const choicesOf = (kind) => async () => {
 
 /** A slider over ascending `steps`, of which the first is the usual one. */
 export function slider(name, label, steps, format = String) {
-  const output = h("output");
+  const output = h("span.value", { "aria-hidden": "true" });
   const read = () => String(steps[range.value]);
   const say = (value) => (output.textContent = range.ariaValueText = format(Number(value)));
   const range = h("input", { type: "range", name, max: steps.length - 1, input: () => say(read()) });

@@ -7,7 +7,9 @@ const unlessNull = (format) => (value) => (value == null ? "–" : format(value)
 const numbers = (options) => unlessNull(new Intl.NumberFormat("en", options).format);
 
 export const number = numbers({ maximumFractionDigits: 1 });
-export const percent = numbers({ style: "percent" });
+const [wholePercent, finePercent] = [0, 1].map((maximumFractionDigits) => numbers({ style: "percent", maximumFractionDigits }));
+/** Near certainty is not rounded up to it. */
+export const percent = (share) => (share > 0.99 && share < 1 - 1e-9 ? finePercent(Math.min(share, 0.999)) : wholePercent(share));
 export const fixed = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 export const time = unlessNull((iso) => iso.slice(0, 16).replace("T", " "));
 export const pagerank = unlessNull((rank) => (rank < 1e-4 ? rank.toExponential(1) : rank.toFixed(4)));

@@ -1,6 +1,6 @@
 // Choosing the points to name, so that no name covers another name or a point that matters more.
 
-const MOST_LABELS = 40;
+const MOST_LABELS = 28;
 const MOST_LETTERS = 30;
 const LINE_PX = 15;
 // Where a name's centre lies from its point, by plotly's name for that side.
@@ -25,7 +25,7 @@ export function placeLabels(points, toPixels, { width, height }) {
     .map((point) => ({ point, ...toPixels(point), width: point.size * 0.8, height: point.size * 0.8 }))
     .filter(isInside)
     .sort((a, b) => Boolean(b.point.isChosen) - Boolean(a.point.isChosen))
-    .slice(0, 3 * MOST_LABELS);
+    .slice(0, 5 * MOST_LABELS);
   const placed = [];
   for (const [index, dot] of dots.entries()) {
     const { name, size } = dot.point;
@@ -36,7 +36,7 @@ export function placeLabels(points, toPixels, { width, height }) {
       return { ...box, x, y, side, text, point: dot.point };
     });
     const clearOf = (others) => (box) => isInside(box) && ![...placed, ...others].some((o) => overlap(box, o));
-    const best = boxes.find(clearOf(dots)) ?? (index < 8 && boxes.find(clearOf(dots.slice(0, index))));
+    const best = boxes.find(clearOf(dots)) ?? (index < 3 && boxes.find(clearOf(dots.slice(0, index))));
     if (best && placed.push(best) === MOST_LABELS) break;
   }
   return placed;

@@ -13,6 +13,7 @@ export class Plane {
   #plot;
   #size;
   #scene;
+  #stacked; // The points as drawn, from the bottom up.
   #view; // Null fits the points.
 
   /**
@@ -80,14 +81,16 @@ export class Plane {
 
   async #draw() {
     if (!this.#scene || !this.#size) return;
-    const { under, points } = this.#scene;
     const { width, height } = this.#size;
     const view = this.#view ?? this.#fit();
+    const shrink = Math.min(1, Math.sqrt(this.#surface.roomyScale / view.scale));
+    const points = this.#scene.points.map((point) => ({ ...point, size: Math.max(5, point.size * shrink) }));
+    this.#stacked = points.toSorted((a, b) => Boolean(a.isChosen) - Boolean(b.isChosen) || b.size - a.size);
     const toPixels = ({ x, y }) => ({
       x: width / 2 + this.#surface.across(x - view.x) / view.scale,
       y: height / 2 - (y - view.y) / view.scale,
     });
-    const traces = [...under, markers(points), names(placeLabels(points, toPixels, this.#size))];
+    const traces = [...this.#scene.under, markers(this.#stacked), names(placeLabels(points, toPixels, this.#size))];
     const layout = { width, height, dragmode: "pan", ...this.#surface.layout(view, this.#size) };
     await draw(this.#plot, traces.map(this.#surface.trace), layout, { scrollZoom: true, doubleClick: false });
     this.#listen();
@@ -97,7 +100,7 @@ export class Plane {
     const plot = this.#plot;
     if (plot.dataset.drawn) return;
     plot.dataset.drawn = "true";
-    plot.on("plotly_click", ({ points: [hit] }) => hit.data.meta === "points" && this.#scene.points[hit.pointIndex].open());
+    plot.on("plotly_click", ({ points: [hit] }) => hit.data.meta === "points" && this.#stacked[hit.pointIndex].open());
     plot.on("plotly_hover", ({ points: [hit] }) => plot.classList.toggle("over", hit.data.meta === "points"));
     plot.on("plotly_unhover", () => plot.classList.remove("over"));
     plot.on("plotly_relayout", () => this.#look(this.#surface.viewOf(plot.layout, this.#size)));
@@ -117,7 +120,7 @@ function markers(points) {
       size: each((point) => point.size),
       color: each((point) => point.colour),
       symbol: each((point) => point.symbol ?? "circle"),
-      opacity: 0.9,
+      opacity: 1,
       line: {
         color: each((point) => colour(point.isChosen ? "text" : "surface")),
         width: each((point) => (point.isChosen ? 3 : 1)),

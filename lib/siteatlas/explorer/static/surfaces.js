@@ -1,9 +1,11 @@
 // What a picture is drawn on. A view is {x, y, scale}: its centre, and the units that a pixel spans.
+// Seen from further off than a surface's roomyScale, points shrink.
 
 import { colour } from "./charts.js";
 
 export const SHEET = {
   trace: (trace) => trace,
+  roomyScale: 0.0035,
   across: (distance) => distance,
   layout({ x, y, scale }, { width, height }) {
     const axis = (centre, pixels) => ({
@@ -36,6 +38,7 @@ export const EARTH = {
     lon: x,
     lat: y.map((value) => (value === null ? null : latitudeAt(value))),
   }),
+  roomyScale: 0.09,
   across: (distance) => distance - 360 * Math.round(distance / 360),
   layout({ x, y, scale }, { width, height }) {
     const lon = EARTH.across(x);

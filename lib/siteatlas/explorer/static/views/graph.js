@@ -74,7 +74,7 @@ function scene({ points, links }, params) {
   const style = { bend: 0.06, steps: links.length > MOST_ARROWS ? 4 : 10, widest: points[0]?.isAggregate ? 6 : 3 };
   return {
     under: [
-      ...arcs(far, { ...style, tint: colour("muted"), opacity: far.length > 500 ? 0.15 : 0.3, arrows: far.length <= MOST_ARROWS }),
+      ...arcs(far, { ...style, tint: colour("muted"), opacity: far.length > MOST_ARROWS ? 0.16 : 0.3, arrows: far.length <= MOST_ARROWS }),
       ...arcs(near, { ...style, tint: colour("warm"), opacity: 0.7 }),
     ],
     points: [...byId.values()],

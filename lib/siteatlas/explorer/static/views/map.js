@@ -60,7 +60,7 @@ export function mapView() {
       shown.flows = [];
       flows.show(params.flows !== "off" && missing("region_links"));
     } else {
-      flows.load({ level, ...(isChosen ? widened(place, level) : { country: params.within }), limit: 40 });
+      flows.load({ level, ...(isChosen ? widened(place, level) : { country: params.within }), limit: isChosen || params.within ? 24 : 60 });
     }
     redraw();
     return isChosen ? shortPlaceName(place) : "Map";
@@ -71,6 +71,9 @@ export function mapView() {
 /** A place without what is finer than a level. */
 const widened = (place, level) => pick(place, ...PLACE.slice(0, { country: 1, region: 2 }[level]));
 
+const endsOf = (flow) =>
+  ["src", "dst"].map((side) => Object.fromEntries([...PLACE, "latitude", "longitude"].map((name) => [name, flow[`${side}_${name}`]])));
+
 function scene({ places, flows }, params) {
   const most = places[0]?.sites ?? 1;
   const largest = places.length > 200 ? 26 : 34;
@@ -78,21 +81,31 @@ function scene({ places, flows }, params) {
   const points = places.map((place) => ({
     ...onEarth(place),
     size: Math.max(5, largest * Math.sqrt(place.sites / Math.max(most, 8))),
-    colour: colour("accent"),
+    colour: colour(isChosen(place) ? "warm" : "accent"),
     name: shortPlaceName(place),
     lines: [placeName(place), counted(place.sites, "site")],
     isChosen: isChosen(place),
     open: () => go(here(placeParams(place))),
   }));
+  const listed = new Set(places.map(placeName));
+  const ends = new Map(flows.flatMap(endsOf).map((end) => [placeName(end), end]));
+  const others = [...ends].filter(([name]) => !listed.has(name)).map(([name, end]) => ({
+    ...onEarth(end),
+    size: 7,
+    colour: colour("muted"),
+    name: shortPlaceName(end),
+    lines: [name],
+    open: () => go(here(placeParams(end))),
+  }));
   const links = flows.map((flow) => {
-    const end = (side) => new Proxy(flow, { get: (row, name) => row[`${side}_${name}`] });
-    const title = `${shortPlaceName(end("src"))} → ${shortPlaceName(end("dst"))}`;
+    const [from, to] = endsOf(flow);
+    const title = `${shortPlaceName(from)} → ${shortPlaceName(to)}`;
     const detail = `${counted(flow.edges, "pair")} of sites, ${fixed(flow.ratio)} times as many as by chance`;
-    return { from: onEarth(end("src")), to: onEarth(end("dst")), weight: flow.edges, lines: [title, detail] };
+    return { from: onEarth(from), to: onEarth(to), weight: flow.edges, lines: [title, detail] };
   });
   return {
-    under: arcs(links, { tint: colour("warm"), opacity: 0.5, widest: 4, bend: 0.12, steps: 24 }),
-    points,
+    under: arcs(links, { tint: colour("warm"), opacity: 0.4, widest: 4, bend: 0.12, steps: 24 }),
+    points: [...points, ...others],
     bounds: points.length ? points : WORLD,
     frame: params.within,
     minSpan: 14,
