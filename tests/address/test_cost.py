@@ -5,10 +5,12 @@ import pstats
 
 import pytest
 
+from siteatlas.address import tagger
 from siteatlas.api import tag_text
 
 
 def calls(text):
+    tagger._decoded.cache_clear()
     with cProfile.Profile() as profile:
         tag_text(text)
     return pstats.Stats(profile).total_calls

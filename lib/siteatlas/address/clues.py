@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from siteatlas.address.language import language_codes, load_language
 from siteatlas.address.tagger import Tagged
@@ -83,12 +84,14 @@ def phone_clues(town: Entry, numbers: tuple[str, ...]) -> tuple[str | None, list
     return next(telling, None) or next(valid, None) or next(iter(verdicts), (None, []))
 
 
+@lru_cache(maxsize=1 << 12)  # Each namesake of a town asks again, and so does each model.
 def postal_areas(country: str, postcode: str) -> list[Entry]:
     if not _has_form(country, postcode):
         return []
     return load_gazetteer().postal_areas(country, re.sub(r"^\D{1,2}-| ", "", postcode))
 
 
+@lru_cache(maxsize=1 << 12)
 def _phone_verdict(town: Entry, number: str) -> list[str]:
     phone = read_phone(number, town.country)
     if phone is None:
@@ -134,6 +137,7 @@ def _postcode_clues(town: Entry, address: Tagged) -> Iterator[str]:
         yield "postcode form" if has_form and not is_unassigned else "other postcode"
 
 
+@lru_cache(maxsize=1 << 12)
 def _has_form(country: str, postcode: str) -> bool | None:
     """Whether the country's postcodes look like this one; None if no language file says."""
     languages = [load_language(code) for code in language_codes()]

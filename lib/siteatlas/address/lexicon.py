@@ -38,7 +38,7 @@ class Meaning(NamedTuple):
     """Whether a longer name or keyword starts like this."""
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=100_000)
 def meaning_of(phrase: tuple[str, ...], language: Language) -> Meaning:
     text = " ".join(phrase)
     key = name_key(text)
@@ -111,6 +111,8 @@ def _other_keys(text: str, language: Language) -> Iterator[str]:
 
 
 def _kinds(readings: tuple[Reading, ...], text: str, language: Language) -> list[str]:
+    if not readings:
+        return []
     kinds = {_kind(reading, text, language) for reading in readings}
     if "COUNTRY" in kinds:
         return ["COUNTRY"]

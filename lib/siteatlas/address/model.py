@@ -55,6 +55,9 @@ class Model:
     emissions: dict[str, list[int]]
     """How often each state emits a symbol."""
 
+    def __hash__(self) -> int:
+        return hash(self.language)
+
     @classmethod
     def estimate(cls, language: str, texts: Iterable[Labelled]) -> Self:
         steps: Counter[tuple[State, State]] = Counter()

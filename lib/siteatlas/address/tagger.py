@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from siteatlas.address.anchors import anchored
@@ -73,10 +73,8 @@ def tag(text: str, model: Model) -> Iterator[Tagged]:
 
 def _addresses(text: str, tokens: list[Token], model: Model) -> Iterator[Tagged]:
     language = load_language(model.language)
-    symbols = [token.symbol for token in tokens]
-    states = model.path(symbols)
-    spans = list(_spans(states))
-    scores = model.scores(symbols) if spans else []
+    symbols = tuple(token.symbol for token in tokens)
+    states, spans, scores = _decoded(symbols, model)
     for span in spans:
         parts = {at: states[at].part for at in span if symbols[at] not in SEPARATORS}
         if any(part in _TELLING_PARTS for part in parts.values()):
@@ -85,6 +83,15 @@ def _addresses(text: str, tokens: list[Token], model: Model) -> Iterator[Tagged]
             labelled = [(tokens[at], part) for at, part in parts.items()]
             score = max(scores[at] for at in anchors)
             yield Tagged(text, language, labelled, score)
+
+
+@lru_cache(maxsize=2_048)  # The pages of a site share their footer.
+def _decoded(
+    symbols: tuple[str, ...], model: Model
+) -> tuple[list[State], list[range], list[float]]:
+    states = model.path(symbols)
+    spans = list(_spans(states))
+    return states, spans, model.scores(symbols) if spans else []
 
 
 def _spans(states: list[State]) -> Iterator[range]:

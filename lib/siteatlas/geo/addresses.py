@@ -1,7 +1,6 @@
 """The addresses stage: choose pages on narrow columns, then read them where they lie."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -65,7 +64,7 @@ def _address_rows(reader: Reader, row: dict[str, Any]) -> Iterator[dict[str, Any
     kind = kind_by_content(page, row["url"], PageKind(row["kind"]))
     for position, address in enumerate(reader.read(page, row["url"], kind)):
         yield {
-            **asdict(address),
+            **vars(address),
             **address.place._asdict(),
             "site": row["site"],
             "url": row["url"],

@@ -31,9 +31,12 @@ def site_graph(job: Job, crawl: str | None = None) -> tuple[DataFrame, DataFrame
 
 def captured_links(pages: DataFrame, redirects: DataFrame, target: str = "site") -> DataFrame:
     """For each URL's latest capture: url, site, is_page, and the sites or URLs that it endorses."""
-    followed = F.filter("links", lambda link: ~F.coalesce(link.nofollow, F.lit(False)))
+    # A function of whole links would make Spark read their anchors too.
+    followed = F.zip_with(
+        f"links.{target}", "links.nofollow", lambda to, no: F.when(~no.eqNullSafe(True), to)
+    )
     of_pages = pages.select(
-        *CAPTURE_KEY, "site", F.lit(True).alias("is_page"), followed[target].alias("targets")
+        *CAPTURE_KEY, "site", F.lit(True).alias("is_page"), followed.alias("targets")
     )
     of_redirects = redirects.select(*CAPTURE_KEY, "site", F.lit(False), F.array(f"target_{target}"))
     captures = pages.unionByName(redirects, allowMissingColumns=True)

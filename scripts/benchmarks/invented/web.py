@@ -49,7 +49,7 @@ class Web:
 
     @cached_property
     def pages(self) -> Integers:
-        tail = self._random("pages").pareto(2.5, self.sites).astype(np.int64)
+        tail = self._random("pages").pareto(3.0, self.sites).astype(np.int64)
         return self._with_giants(1 + tail)
 
     @cached_property

@@ -9,6 +9,12 @@ import pyarrow.compute as pc
 Rows = TypeVar("Rows", pa.Array, pa.Table)
 
 
+def columns_of(table: pa.Table) -> dict[str, pa.Array]:
+    # A table leaves a column of one chunk as it is, where the column itself would copy it.
+    (batch,) = table.combine_chunks().to_batches() or [pa.RecordBatch.from_pylist([], table.schema)]
+    return dict(zip(batch.column_names, batch.columns, strict=True))
+
+
 def on_distinct(column: pa.Array, function: Callable[[pa.Array], Rows]) -> Rows:
     """`function(column)`, for a function that gives a row for each value. Nulls stay null."""
     encoded = pc.dictionary_encode(column)

@@ -11,7 +11,7 @@ from siteatlas.ingest.compressed import BOMB, DAMAGE, damage_reason, decompresse
 from siteatlas.ingest.logs.settings import LogSettings
 from siteatlas.storage.sources import Source
 
-CHUNK_BYTES = 4 << 20
+CHUNK_BYTES = 8 << 20
 _HARMLESS_BYTES = 64 << 20
 
 

@@ -1,13 +1,15 @@
 """From requests to the rows of `hits`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from siteatlas.ingest.logs.agents import are_bots
 from siteatlas.ingest.logs.clients import Clients
-from siteatlas.ingest.logs.columns import map_distinct
+from siteatlas.ingest.logs.columns import columns_of, map_distinct
 from siteatlas.ingest.masking import mask_ips
 from siteatlas.lake.schema import DAY
 from siteatlas.web.sites import SiteRules, site_of
@@ -20,7 +22,7 @@ class HitMaker:
     default_site: str | None
 
     def hits(self, requests: pa.Table) -> pa.Table:
-        column = {name: requests[name].combine_chunks() for name in requests.column_names}
+        column = columns_of(requests)
         clients = self.clients.describe(column["client"], column["forwarded"])
         return pa.table(
             {
@@ -41,9 +43,14 @@ class HitMaker:
         if self.rules.splits:
             rooted = pc.if_else(pc.starts_with(paths, "/"), paths, None).fill_null("")
             hosts = pc.binary_join_element_wise(hosts, rooted, "")
-        return map_distinct(hosts, self.rules.site, pa.string())
+        return map_distinct(hosts, self._site, pa.string())
+
+    @cached_property
+    def _site(self) -> Callable[[str], str | None]:
+        return lru_cache(maxsize=1 << 16)(self.rules.site)
 
 
+@lru_cache(maxsize=1 << 16)
 def host_name(logged: str) -> str | None:
     """The host that a line names. An IP address, or nginx's catch-all `_`, names none."""
     host = site_of(logged)

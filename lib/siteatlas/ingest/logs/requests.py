@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from siteatlas.ingest.logs.columns import map_distinct, on_distinct, or_null
+from siteatlas.ingest.logs.columns import columns_of, map_distinct, on_distinct, or_null
 from siteatlas.ingest.logs.formats.roles import ROLES
 from siteatlas.ingest.logs.times import parse_times
 from siteatlas.ingest.masking import IP_PATTERN, MASK
@@ -47,7 +47,7 @@ def essentials(fields: pa.Table, local_zone: str) -> pa.Table:
 def _columns(fields: pa.Table) -> Logged:
     """What the format does not log is null."""
     absent = dict.fromkeys(ROLES, pa.nulls(len(fields), pa.string()))
-    return absent | {name: fields[name].combine_chunks() for name in fields.column_names}
+    return absent | columns_of(fields)
 
 
 def _time_text(logged: Logged) -> pa.Array:

@@ -8,6 +8,7 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from siteatlas.ingest.logs.columns import columns_of
 from siteatlas.ingest.logs.formats.known import Format
 from siteatlas.ingest.logs.formats.patterns import compile_w3c
 
@@ -76,7 +77,7 @@ def _take_matches(candidate: Format, lines: pa.Table, parsed: Parsed) -> pa.Tabl
     """Add the lines that fit to `parsed`, and return the others."""
     if not len(lines):
         return lines
-    found = candidate.extract(lines["text"].combine_chunks())
+    found = candidate.extract(columns_of(lines)["text"])
     if found.null_count == len(found):
         return lines
     requests = lines
