@@ -20,7 +20,7 @@ FAST_SPARK = {
     "spark.default.parallelism": "2",
     "spark.driver.extraJavaOptions": QUICK_JVM,
     "spark.sql.ui.explainMode": "simple",
-    "spark.sql.ui.retainedExecutions": "20",
+    "spark.sql.ui.retainedExecutions": "40",
     "spark.ui.retainedJobs": "50",
     "spark.ui.retainedStages": "50",
 }
@@ -103,7 +103,7 @@ class Atlas:
         listed = {
             root / table / path
             for table, manifest in self.lake.manifests().items()
-            for path in [MANIFEST, *(file.path for file in manifest.files)]
+            for path in [MANIFEST, *(p for f in manifest.files for p in (f.path, *f.attachments))]
         }
         return [f.url for f in root.files() if f not in listed and f.parent.name != "_locks"]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 CAPTURE_KEY = ["crawl", "warc_file", "warc_offset", "url", "fetched_at"]
@@ -31,3 +31,8 @@ def from_latest(
     latest = latest_captures(captures, want).select(F.struct(*CAPTURE_KEY).alias("_latest"))
     # Compared as structs, in which a missing time equals a missing time.
     return derived.join(latest, F.struct(*CAPTURE_KEY) == F.col("_latest"), "semi")
+
+
+def url_address(url: str) -> Column:
+    """A URL without the differences that links to one page have: scheme, www, last slash."""
+    return F.regexp_replace(url, r"^https?://(www\.)?|/$", "").alias("address")

@@ -44,6 +44,8 @@ class Task:
     new_folder: Callable[[], Location]
     """Names a scratch folder that all executors reach. It is removed when the stage ends."""
     notes: dict[str, str] = field(default_factory=dict, kw_only=True)
+    after_publishing: list[Callable[[], None]] = field(default_factory=list, kw_only=True)
+    """Called once the tables are published, to drop what they replace outside the lake."""
 
     def has(self, table: str) -> bool:
         """Whether the table has any rows. It costs no Spark job."""

@@ -100,6 +100,8 @@ class Runner:
         record.rows, record.notes = _rows(staged), task.notes
         for table, files in staged.items():
             publisher.publish(table, files, keep=keep_none, fingerprints=inputs, notes=task.notes)
+        for action in task.after_publishing:
+            action()
 
     def _require_made_from(self, crawl: str, stage: Stage) -> None:
         """A stage cannot pick one crawl out of a table that was derived from others."""

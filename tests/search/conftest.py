@@ -1,53 +1,16 @@
-import os
-import shutil
-
 import pytest
 
 from scripts.benchmarks.search import publish_index
-from siteatlas.errors import UserError
 from siteatlas.lake.lake import Lake
 from siteatlas.search.engines.opensearch import Generations
-from siteatlas.search.engines.server import Server
 from siteatlas.search.index import SearchIndex
-from tests.atlas import QUICK_JVM
-from tests.production.processes import free_ports, installed_tool, running, wait_for
 from tests.search import pizza_web
+from tests.search.servers import running_opensearch
 
 
-@pytest.fixture(scope="package")
-def opensearch(tmp_path_factory):
-    """A real server, on loopback."""
-    prefix, folder = installed_tool("opensearch"), tmp_path_factory.mktemp("opensearch")
-    home = prefix / "libexec/opensearch"
-    config = shutil.copytree(home / "config", folder / "config")
-    options = ["-Xmx512m", "-javaagent:agent/opensearch-agent.jar", *QUICK_JVM.split()]
-    (config / "jvm.options").write_text("\n".join(options))
-    http, transport = free_ports(2)
-    settings = {
-        "network.host": "127.0.0.1",
-        "http.port": http,
-        "transport.port": transport,
-        "discovery.type": "single-node",
-        "cluster.routing.allocation.disk.threshold_enabled": "false",
-        "path.data": folder / "data",
-        "path.logs": folder / "logs",
-    }
-    (config / "opensearch.yml").write_text("".join(f"{k}: {v}\n" for k, v in settings.items()))
-    environment = os.environ | {
-        "OPENSEARCH_JAVA_HOME": str(prefix / "lib/jvm"),
-        "OPENSEARCH_PATH_CONF": str(config),
-        "OPENSEARCH_TMPDIR": str(folder),
-    }
-    server = Server(f"http://127.0.0.1:{http}", retries=3, backoff_seconds=0.01)
-
-    def is_up():
-        try:
-            return server.ask("GET", "_cluster/health?wait_for_status=green")
-        except UserError:
-            return False
-
-    with running([home / "bin/opensearch"], folder / "log", env=environment):
-        wait_for(is_up, folder / "log")
+@pytest.fixture(scope="session")
+def opensearch():
+    with running_opensearch() as server:
         yield server
 
 
@@ -82,7 +45,7 @@ def index_of(request, engine, lake):
     return index
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def pizza_atlas(new_atlas, tmp_path_factory):
     atlas, crawl = new_atlas(), tmp_path_factory.mktemp("pizza") / "pizza.warc"
     crawl.write_bytes(pizza_web.crawl())

@@ -11,7 +11,7 @@ from siteatlas.search.engines.server import Server
 from siteatlas.search.index import SearchIndex
 from tests.graph.graphs import page
 from tests.search.pages import names, search, urls
-from tests.search.proxy import busy_proxy
+from tests.search.servers import busy_proxy
 
 # The server cannot hold a keyword of over 32,766 bytes.
 TOO_LONG = "x" * 40_000

@@ -85,11 +85,11 @@ def test_a_stop_word_of_one_language_is_a_word_of_another(index_of):
 
 
 def test_the_index_keeps_the_dictionary_that_it_was_built_with(index_of):
-    pages = [page("whole", "我们卖云朵茶饮", language="zh"), page("tea", "茶饮", language="zh")]
-    index = index_of(pages, dictionary=Dictionary("朵茶 100000"))
-    # Without it, both the page and the query would be cut into 云朵 and 茶饮.
-    assert names(index.search("茶饮")) == ["tea"]
-    assert names(index.search("云朵茶饮")) == ["whole"]
+    pages = [page("whole", "今天下雨", language="zh"), page("rain", "下雨", language="zh")]
+    index = index_of(pages, dictionary=Dictionary("天下 90000000"))
+    # Without it, both the page and the query would be cut into 今天 and 下雨.
+    assert names(index.search("下雨")) == ["rain"]
+    assert names(index.search("今天下雨")) == ["whole"]
 
 
 def test_filters(index_of):

@@ -126,11 +126,11 @@ def test_shards_of_pages_alone_with_topics_and_a_dictionary(atlas, tmp_path):
     pages = [
         page(f"http://s.example/{n}", text=f"tea number{n}", crawl="ab"[n % 2]) for n in range(9)
     ]
-    twins = [page(f"http://twin{n}.example/", text="我们卖云朵茶饮") for n in range(2)]
+    twins = [page(f"http://twin{n}.example/", text="今天下雨") for n in range(2)]
     atlas.put("pages", [*pages, *twins, page("http://blank.example/")])
     atlas.put("site_topics", [{"site": "s.example", "topic": "food"}])
     atlas.put("page_topics", [{"url": pages[3]["url"], "topic": "art", "subtopic": "clay"}])
-    (tmp_path / "words.txt").write_text("朵茶 100000\n")
+    (tmp_path / "words.txt").write_text("天下 90000000\n")
     dictionary = f"text.dictionaries=['{tmp_path}/words.txt']"
     atlas.run("index", "--set", "index.shard_pages=3", "--set", dictionary)
     shards = atlas.values("SELECT pages FROM search_shards")
@@ -139,8 +139,8 @@ def test_shards_of_pages_alone_with_topics_and_a_dictionary(atlas, tmp_path):
         assert urls(atlas, f"number{number}") == [each["url"]]
     assert urls(atlas, "--topic", "art", "tea") == [pages[3]["url"]]
     assert len(urls(atlas, "--topic", "food", "tea")) == 8
-    assert len(urls(atlas, "朵茶")) == 1  # Equal texts are collapsed without the content stage.
-    assert urls(atlas, "茶饮 tea", "--site", "twin0.example") == []
+    assert len(urls(atlas, "天下")) == 1  # Equal texts are collapsed without the content stage.
+    assert urls(atlas, "下雨 number0") == [pages[0]["url"]]  # The executors had the dictionary.
 
 
 @pytest.mark.heavy

@@ -4,12 +4,14 @@ import argparse
 import os
 import tomllib
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
 from siteatlas.config import Settings, load_settings
+from siteatlas.dates import parse_day
 from siteatlas.errors import UserError
 from siteatlas.lake.lake import Lake
 from siteatlas.section import Flag
@@ -74,6 +76,13 @@ def whole_number(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
     return int(text)
+
+
+def day(text: str) -> date:
+    try:
+        return parse_day(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{text!r}: {error}") from error
 
 
 def _options(flag: Flag, field: FieldInfo) -> dict[str, Any]:

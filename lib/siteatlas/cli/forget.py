@@ -2,11 +2,9 @@
 
 import argparse
 import sys
-from datetime import date
 
-from siteatlas.cli.flags import open_lake, site_named
+from siteatlas.cli.flags import day, open_lake, site_named
 from siteatlas.config import Settings
-from siteatlas.dates import parse_day
 from siteatlas.lake import forget
 
 
@@ -14,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("--crawl", metavar="NAME", help="Drop a crawl's pages and links.")
     what.add_argument("--site", metavar="SITE", help="Drop a site's rows from every table.")
-    what.add_argument("--before", metavar="DATE", type=_day, help="Drop the hits of earlier days.")
+    what.add_argument("--before", metavar="DATE", type=day, help="Drop the hits of earlier days.")
     what.add_argument("--logs", action="store_true", help="Drop all hits, to ingest logs afresh.")
 
 
@@ -31,10 +29,3 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
     counts = ", ".join(f"{rows:,} {table}" for table, rows in dropped.items())
     advice = "; `siteatlas run` brings the other tables up to date" if counts else ""
     print(f"forget: dropped {counts or 'nothing, as no row matches'}{advice}", file=sys.stderr)
-
-
-def _day(text: str) -> date:
-    try:
-        return parse_day(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(f"{text!r}: {error}") from error

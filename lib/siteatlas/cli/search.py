@@ -9,8 +9,7 @@ from dataclasses import asdict
 from rich.padding import Padding
 from rich.text import Text
 
-from siteatlas.cli.flags import open_lake, site_named, whole_number
-from siteatlas.cli.forget import _day as day
+from siteatlas.cli.flags import day, open_lake, site_named, whole_number
 from siteatlas.cli.output import plain, show
 from siteatlas.config import Settings
 from siteatlas.places.lookup import find_place, full_name

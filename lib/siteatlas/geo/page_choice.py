@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from siteatlas.address import page_kinds
 from siteatlas.address.found import PageKind
-from siteatlas.captures import CAPTURE_KEY, from_latest
+from siteatlas.captures import CAPTURE_KEY, from_latest, url_address
 from siteatlas.geo.settings import AddressSettings
 
 
@@ -23,12 +23,12 @@ def named_pages(pages: DataFrame, redirects: DataFrame) -> DataFrame:
     named = pages.select(*CAPTURE_KEY, "site", capture_id(), is_contact.alias("is_contact"))
     fronts = (
         redirects.where(_is_home() & (F.col("site") == F.col("target_site")))
-        .select("site", _address("target_url"), F.lit(True).alias("is_front"))
+        .select("site", url_address("target_url"), F.lit(True).alias("is_front"))
         .distinct()
     )
     return (
         from_latest(named, pages)
-        .withColumn("address", _address("url"))
+        .withColumn("address", url_address("url"))
         .join(fronts, ["site", "address"], "left")
         .withColumn("is_home", _is_home() | F.col("is_front").isNotNull())
         .select("capture", "site", "url", "address", "is_home", "is_contact")
@@ -48,7 +48,7 @@ def contact_links(pages: DataFrame, named: DataFrame, redirects: DataFrame) -> D
         pages.select(capture_id(), "site", "links")
         .join(homes, "capture", "semi")
         .select("site", F.explode(F.filter("links", is_contact_link)).alias("link"))
-        .select("site", _address("link.url"))
+        .select("site", url_address("link.url"))
     )
     return _followed(links, redirects)
 
@@ -79,15 +79,10 @@ def chosen_pages(named: DataFrame, linked: DataFrame, settings: AddressSettings)
 def _followed(addresses: DataFrame, redirects: DataFrame) -> DataFrame:
     """These addresses, and those within the site that they redirect to."""
     hops = redirects.where(F.col("site") == F.col("target_site")).select(
-        "site", _address("url"), _address("target_url").alias("target")
+        "site", url_address("url"), url_address("target_url").alias("target")
     )
     both_ends = F.explode(F.array_compact(F.array("address", "target"))).alias("address")
     return addresses.join(hops, ["site", "address"], "left").select("site", both_ends).distinct()
-
-
-def _address(url: str) -> Column:
-    """A URL without the differences that links to one page have: scheme, www, last slash."""
-    return F.regexp_replace(url, r"^https?://(www\.)?|/$", "").alias("address")
 
 
 def _path() -> Column:

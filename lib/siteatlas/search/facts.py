@@ -3,8 +3,7 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from siteatlas.captures import CAPTURE_KEY, from_latest, latest_captures
-from siteatlas.geo.page_choice import _address as url_address
+from siteatlas.captures import CAPTURE_KEY, from_latest, latest_captures, url_address
 from siteatlas.job import Job
 from siteatlas.lake.query import Database
 
