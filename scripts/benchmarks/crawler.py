@@ -1,7 +1,8 @@
 """The crawler beside a bare Scrapy spider, over many hosts in 127.0.0.0/8. It needs Linux.
 
-The spider follows every link and keeps nothing. Each side's speed is taken from the server's log,
-from its first request to its last, and again over the whole process.
+The spider keeps nothing. It runs once following every link, and once with all URLs given and no
+page parsed, which is Scrapy's ceiling. Speeds are taken from the server's log, first request to
+last, and again over the whole process.
 """
 
 import argparse
@@ -51,19 +52,17 @@ async def compare(hosts: int, pages: int, folder: Path) -> None:
     origins = [f"http://{address}:{port}" for address, port in runner.addresses]
     for site, origin in enumerate(origins):
         bodies |= {f"{origin}/page/{n}": html_of(site, n, origins, pages) for n in range(pages)}
-    seeds = folder / "seeds.txt"
+    seeds, every = folder / "seeds.txt", folder / "every.txt"
+    every.write_text("\n".join(f"{origin}/page/{n}" for n in range(pages) for origin in origins))
     seeds.write_text("\n".join(f"{origin}/page/0" for origin in origins))
 
     flags = ["--topic", "bread", "--delay", 0, "--max-pages", len(bodies), "--max-depth", pages]
     flags += ["--concurrency", _CONCURRENCY, "--out", folder / "crawl"]
+    spider, concurrency = [sys.executable, f"{RIVALS}/scrapy_spider.py"], str(_CONCURRENCY)
     programs = {
         "siteatlas crawl": command("crawl", "--seed", f"@{seeds}", *flags),
-        "bare Scrapy": [
-            sys.executable,
-            f"{RIVALS}/scrapy_spider.py",
-            str(seeds),
-            f"{_CONCURRENCY}",
-        ],
+        "Scrapy, following links": [*spider, str(seeds), concurrency, "follow"],
+        "Scrapy, given every URL": [*spider, str(every), concurrency, "fetch"],
     }
     crawling, whole, reached = {}, {}, {}
     for name, argv in programs.items():
@@ -71,7 +70,7 @@ async def compare(hosts: int, pages: int, folder: Path) -> None:
         start = time.perf_counter()
         await asyncio.to_thread(subprocess.run, argv, check=True, stdout=sys.stderr)
         whole[name], crawling[name] = time.perf_counter() - start, log[-1][0] - log[0][0]
-        reached[f"pages fetched by {name}"] = len(bodies.keys() & dict(log).values()) / len(bodies)
+        reached[f"fetched by {name}"] = len(bodies.keys() & dict(log).values()) / len(bodies)
     await runner.cleanup()
 
     print(f"{len(bodies):,} pages on {hosts:,} hosts")

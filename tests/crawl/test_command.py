@@ -3,14 +3,16 @@
 import gzip
 import json
 import re
+import ssl
 import subprocess
 import sys
 
 import psutil
 import pytest
 from rdflib import Graph
+from warcio.archiveiterator import ArchiveIterator
 
-from tests.crawl.web import Answer, page, redirect
+from tests.crawl.web import Answer, Web, page, redirect
 
 BAKERY = '<script type="application/ld+json">{"@type": "Bakery", "name": "Mill"}</script>'
 
@@ -89,6 +91,34 @@ def test_it_listens_on_no_port(crawler, web):
     seed = web.site("mill.example", {"/": lambda _: during.append(listening()) or page("Home")})
     crawler.run("--seed", seed)
     assert during == [before]
+
+
+def test_https_needs_a_valid_certificate_unless_that_is_waived(crawler, tmp_path):
+    pem, tls = tmp_path / "own.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=mill.example"
+    subprocess.run([*request.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls.load_cert_chain(pem)
+    with Web(tls) as web:
+        crawler.run("--seed", web.site("mill.example", {"/": page("Home")}))
+        assert crawler.outcomes == {"error: robots.txt unreachable (TLS failure)": 1}
+        assert crawler.run("--set", "crawler.verify_tls=false").outcomes == {"stored": 1}
+
+
+@pytest.mark.heavy
+def test_real_pages_are_stored_whole_and_give_valid_rdf(crawler, web, shared_data):
+    bodies = []
+    for file in sorted((shared_data / "pages").glob("*.warc.gz")):
+        with file.open("rb") as stream:
+            records = (r for r in ArchiveIterator(stream) if r.rec_type == "response")
+            bodies += [record.content_stream().read() for record in records]
+    plain = {"Content-Type": "text/html"}
+    pages = {f"/{number}": Answer(body, headers=plain) for number, body in enumerate(bodies)}
+    web.site("mill.example", pages)
+    seeds = [web.url("mill.example", path) for path in pages]
+    crawler.run("--seed", *seeds, "--max-depth", 0, "--topic", "news")
+    assert crawler.outcomes["stored"] + crawler.outcomes.get("duplicate content", 0) == len(pages)
+    assert {record.body for record in crawler.records("response")} <= set(bodies)
+    assert len(Graph().parse(data=crawler.result("metadata.nt"), format="nt")) > 1_000
 
 
 SEED = ["--seed", "mill.example"]

@@ -21,3 +21,24 @@ def test_no_ontology_names_a_target(wiki, topic):
     targets = wiki.targets(topic)
     assert len(targets) > 50
     assert [name for name in targets if tuple(terms(harvest.title_of(name))) in named] == []
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("topic", harvest.TOPICS[::2], ids=lambda topic: topic.category)
+def test_an_ontology_harvests_five_times_what_breadth_first_does(wiki, topic):
+    flags = harvest.strategies(topic)
+    blind, focused = (
+        wiki.crawl(topic, topic.seeds[0], flags[name])
+        for name in ("breadth-first", "ontology, total")
+    )
+    assert blind.fetched == focused.fetched == 300
+    assert focused.found >= 5 * max(blind.found, 1)
+    assert focused.discovery > blind.discovery
+
+
+@pytest.mark.heavy
+def test_where_breadth_first_does_well_a_focus_finds_nearly_all(wiki):
+    """Breadth-first finds two fifths of the elements, so no crawl can find five times as many."""
+    topic = harvest.TOPICS[1]
+    flags = harvest.strategies(topic)["keyword, --tunnel 2"]
+    assert wiki.crawl(topic, topic.seeds[0], flags).found >= 0.95 * len(wiki.targets(topic))

@@ -47,11 +47,12 @@ def test_a_redirect_does_not_lead_past_robots_txt(crawler, web):
     assert "/secret" not in web.paths()
 
 
-@pytest.mark.parametrize("answer", [Answer(status=s) for s in (500, 503, 429, None)], ids=str)
-def test_an_unreachable_robots_txt_closes_the_site_until_the_next_run(crawler, web, answer):
-    crawl_with(crawler, web, answer)
+@pytest.mark.parametrize("status", [500, 503, 429, None])
+def test_an_unreachable_robots_txt_closes_the_site_until_the_next_run(crawler, web, status):
+    crawl_with(crawler, web, Answer(status=status))
+    cause = f"HTTP {status}" if status else "broken answer"
     assert web.paths() == []
-    assert crawler.outcomes == {"error: robots.txt unreachable": 1}
+    assert crawler.outcomes == {f"error: robots.txt unreachable ({cause})": 1}
     crawl_with(crawler, web, Answer(status=403))
     assert web.paths() == ["/", *LINKS]
 

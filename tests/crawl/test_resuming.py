@@ -1,5 +1,6 @@
 """Going on after a limit or a kill, and recrawling."""
 
+import os
 import signal
 import sqlite3
 import subprocess
@@ -11,7 +12,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from siteatlas.crawl import state
-from tests.crawl.web import Answer, page
+from tests.atlas import siteatlas
+from tests.crawl.web import Answer, page, redirect
 
 HOST = "127.0.0.1"
 PATHS = [f"/{number}" for number in range(1, 32)]
@@ -57,6 +59,19 @@ def test_an_interrupted_crawl_waits_for_its_pages(crawler, web):
         assert process.wait(120) == 130
     crawler.run()
     assert crawler.stored() == web.paths() == PATHS
+
+
+def test_a_page_that_waits_for_its_rdf_is_not_fetched_again(crawler, web):
+    head = '<link rel="meta" type="text/turtle" href="/about.ttl">'
+
+    def interrupting(_):
+        os.kill(os.getpid(), signal.SIGINT)
+        return page("Home", head=head)
+
+    seed = web.site(HOST, {"/": interrupting, "/about.ttl": "<a:a> <a:b> <a:c> ."})
+    assert siteatlas(*crawler.arguments("--seed", seed, "--delay", 0.5)).code == 130
+    assert crawler.run().result("metadata.nt") == "<a:a> <a:b> <a:c> .\n"
+    assert web.paths() == ["/", "/about.ttl"]
 
 
 def test_a_failed_write_commits_nothing_of_its_page(crawler, web, monkeypatch):
@@ -125,6 +140,11 @@ def test_a_recrawl_writes_revisits_of_what_is_unchanged(recrawled, web):
     }
     assert recrawled.stored()[4:] == ["/news", "/story"]
     assert recrawled.run("--recrawl").outcomes["unchanged"] == 5
+
+
+def test_a_page_that_moved_is_no_duplicate_of_its_old_self(recrawled, web):
+    web.sites[HOST] |= {"/same": redirect("/moved"), "/moved": page("Same")}
+    assert recrawled.run("--recrawl").stored()[-2:] == ["/same", "/moved"]
 
 
 @pytest.mark.heavy

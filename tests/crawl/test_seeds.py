@@ -21,7 +21,7 @@ def read(tmp_path, text, encoding="utf-8"):
     [
         f"{A}\n{B}",
         f"# seeds\r\n\r\n  MILL.example \r\n{B}#top\r\n",
-        f'Our seeds, May\n\nrank,url\n1,mill.example\n,\n2,"{B}"\n',
+        f'Our seeds, May\n\nrank,url\n#N/A,mill.example\n,\n2,"{B}"\n',
         f'url;note\n{A};the mill\n"{B}";a forge\n',
         f"name\turl\nOld Mill of the Upper Town\t{A}\nForge\t{B}\n",
         f'mill.example, "{B}"',

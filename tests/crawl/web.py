@@ -51,8 +51,10 @@ class Web(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.scheme = "https" if tls else "http"
+        self.socket = tls.wrap_socket(self.socket, server_side=True) if tls else self.socket
         self.sites, self.log, self.connections = {}, [], 0
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
@@ -65,7 +67,7 @@ class Web(ThreadingHTTPServer):
         return True
 
     def url(self, host, path="/"):
-        return f"http://{host}:{self.server_port}{path}"
+        return f"{self.scheme}://{host}:{self.server_port}{path}"
 
     def site(self, host, pages):
         self.sites[host] = pages
@@ -85,7 +87,8 @@ class Web(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def handle(self):
         with suppress(ConnectionError):
-            if self.connection.recv(1, socket.MSG_PEEK).isalpha():  # and so no TLS handshake
+            # A plain server hangs up on a TLS handshake.
+            if self.server.scheme == "https" or self.connection.recv(1, socket.MSG_PEEK).isalpha():
                 super().handle()
 
     def do_GET(self):

@@ -63,7 +63,7 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         _say(f"{_counts(crawl.journal.progress)}; ended, as {ending}")
 
         words = results.suggested_words(crawl)
-        for name, write in results.writers(crawl.state, words).items():
+        for name, write in results.writers(crawl, words).items():
             with output(plan.folder / results.FOLDER / name) as stream:
                 write(stream)
         show_rows("Best pages", list(results.best_pages(crawl.state, _SHOWN)))

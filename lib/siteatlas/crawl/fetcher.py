@@ -60,7 +60,6 @@ class Fetcher:
 
     async def _learn(self, origin: str, deadline: float) -> None:
         url, wish = f"{origin}/robots.txt", Wish({}, robots.MAX_BYTES, may_be_cut=True)
-        reason = robots.UNREACHABLE
         try:
             exchange = await self._in_turn(url, wish, deadline)
             for _ in range(_MAX_REDIRECTS):
@@ -71,8 +70,9 @@ class Fetcher:
                 content = b"" if is_absent else exchange.body(16 * robots.MAX_BYTES)
                 self._pace.slow_down(host_of(url), self._robots.learn(origin, content))
                 return
-        except (Failed, Unwanted, Postponed):
-            pass
+            reason = f"{robots.UNREACHABLE} (HTTP {exchange.status})"
+        except (Failed, Unwanted, Postponed) as cause:
+            reason = f"{robots.UNREACHABLE} ({cause})"
         except Refused as refusal:
             reason = str(refusal)
         self._robots.close(origin, reason)

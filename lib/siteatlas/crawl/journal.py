@@ -27,7 +27,7 @@ class PageRecord(NamedTuple):
     title: str | None
     score: float | None
     is_relevant: bool | None
-    fingerprint: bytes
+    fingerprint: bytes | None
     etag: str | None
     last_modified: str | None
     digest: str | None
@@ -69,6 +69,8 @@ class Journal:
         self._relevant += bool(is_relevant)
         self._errors += outcome.startswith(ERROR)
         self._queue.settle(entry, outcome, self.fetched if is_fetched else None)
+        if outcome not in (STORED, UNCHANGED):  # What it once held may have moved to another URL.
+            self._state.run("UPDATE pages SET fingerprint = NULL WHERE url = ?", [entry.url])
         self._state.run("DELETE FROM held WHERE url = ?", [entry.url])
         self._state.commit()
 

@@ -3,6 +3,8 @@
 import hashlib
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -63,17 +65,22 @@ class Reader:
             raise Unwanted("file type")
         body, rendering = exchange.body(self._settings.max_bytes), None
         _, html = html_to_unicode(content_type, body)
-        page = self._parse(body, url, content_type)
+        with _or_unwanted():
+            page = parse_page(body, url, content_type, self._rules)
         if self._browser and _HAS_SCRIPT.search(html):
             self._journal.hold(exchange)
             if rendered := await self._browser.render(url, html):
                 html, body = rendered, rendered.encode(errors="replace")
-                page, rendering = self._parse(body, url, "text/html; charset=utf-8"), body
+                with _or_unwanted():
+                    page = parse_page(body, url, "text/html; charset=utf-8", self._rules)
+                rendering = body
         if says_nofollow(exchange.headers, html):
             page.links = [link._replace(nofollow=True) for link in page.links]
 
-        markup = metadata.read_markup(html, url)
-        triples, linked = metadata.embedded_triples(page, url) + markup.rdfa, []
+        with _or_unwanted():
+            markup = metadata.read_markup(html, url)
+            triples, linked = metadata.embedded_triples(page, url) + markup.rdfa, []
+            statements = metadata.n_triples(triples) if triples else ""
         for link in [] if self._settings.contacts else markup.linked_rdf[:_MAX_LINKED_RDF]:
             self._journal.hold(exchange)
             linked += await self._linked_rdf(link)
@@ -83,18 +90,10 @@ class Reader:
         return Reading(
             page,
             self._focus.judge(page, triples + linked) if self._focus else None,
-            metadata.n_triples(triples) if triples else "",
+            statements,
             hashlib.sha256(site.encode() + content).digest()[:16],
             rendering,
         )
-
-    def _parse(self, body: bytes, url: str, content_type: str | None) -> Page:
-        try:
-            return parse_page(body, url, content_type, self._rules)
-        except OverLimit as limit:
-            raise Unwanted(str(limit)) from limit
-        except Exception as error:  # One page in a million must not end the crawl.
-            raise Unwanted("unreadable") from error
 
     async def _linked_rdf(self, url: str) -> list[Triple]:
         """All pages of a site may link to one file, so the latest files are remembered."""
@@ -114,3 +113,13 @@ class Reader:
         if len(self._linked) > _REMEMBERED_RDF:
             del self._linked[next(iter(self._linked))]
         return triples
+
+
+@contextmanager
+def _or_unwanted() -> Iterator[None]:
+    try:
+        yield
+    except OverLimit as limit:
+        raise Unwanted(str(limit)) from limit
+    except Exception as error:  # One page in a million must not end the crawl.
+        raise Unwanted("unreadable") from error

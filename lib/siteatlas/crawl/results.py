@@ -20,16 +20,20 @@ _KEPT = f"FROM urls JOIN pages USING (url) WHERE {IS_KEPT}"
 _PAGE_COLUMNS = ["score", "url", "title", "depth", "parent"]
 
 
-def writers(state: State, words: Sequence[Suggestion]) -> dict[str, Callable[[TextIO], object]]:
+def writers(crawl: Crawl, words: Sequence[Suggestion]) -> dict[str, Callable[[TextIO], object]]:
     """By file name. Each streams from the state."""
-    return {
+    state = crawl.state
+    files: dict[str, Callable[[TextIO], object]] = {
         "pages.csv": partial(write_csv, _PAGE_COLUMNS, best_pages(state, columns=_PAGE_COLUMNS)),
         "urls.txt": lambda out: out.writelines(f"{page['url']}\n" for page in best_pages(state)),
         "not_kept.csv": partial(write_csv, ["url", "reason", "parent"], _not_kept(state)),
         "metadata.nt": lambda out: out.writelines(_metadata(state)),
-        "words.csv": partial(write_csv, list(Suggestion._fields), (w._asdict() for w in words)),
-        "harvest.html": lambda out: out.write(_plot(_harvest(state))),
     }
+    if crawl.focus:
+        rows = (word._asdict() for word in words)
+        files["words.csv"] = partial(write_csv, list(Suggestion._fields), rows)
+        files["harvest.html"] = lambda out: out.write(_plot(_harvest(state)))
+    return files
 
 
 def best_pages(

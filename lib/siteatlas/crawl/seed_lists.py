@@ -17,6 +17,8 @@ _ADDRESS = re.compile(
 )
 # URLs have commas and semicolons too, but not in the host, and hardly next to it or at the end.
 _ONE_URL = re.compile(r"https?://[^\s,;|/]+/(?![,;|])\S*(?<![,;|])", re.IGNORECASE)
+# A spreadsheet's #N/A or #REF! opens no comment.
+_NO_DATA = re.compile(r"$|#(?!N/A|[A-Z/0]+[!?])")
 _WORD = re.compile(r"[^\s,;|\"'<>]+")
 
 
@@ -36,8 +38,11 @@ def addresses_in(file: str, storage: StorageSettings | None) -> Iterator[tuple[R
 
 
 def _unless_comment(line: str) -> list[str]:
-    is_empty = line.strip(f' "{_SEPARATORS}')[:1] in ("", "#")
-    return [] if is_empty else [line.strip(" ")[:_MAX_LINE_LENGTH]]
+    return (
+        []
+        if _NO_DATA.match(line.strip(f' "{_SEPARATORS}'))
+        else [line.strip(" ")[:_MAX_LINE_LENGTH]]
+    )
 
 
 def _is_listing(line: str) -> bool:

@@ -23,8 +23,9 @@ from siteatlas.text.chinese import Dictionary
 from siteatlas.web.sites import SiteRules
 
 _SEEDS_A_BATCH = 10_000
-_MAY_HAVE_CHANGED = (ERROR + robots.UNREACHABLE, PRIVATE, SITE_LIMIT)
-"""Outcomes that each run looks at again: the network may be back, or the flags be others."""
+_REOPEN = f"""UPDATE urls SET outcome = NULL WHERE turn IS NULL
+    AND (outcome GLOB '{ERROR}{robots.UNREACHABLE}*' OR outcome IN ('{PRIVATE}', '{SITE_LIMIT}'))"""
+"""Each run looks at these again: the network may be back, or the flags be others."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,7 @@ def open_crawl(plan: Plan) -> Iterator[Crawl]:
         _keep_aim(state, plan)
         if plan.is_recrawl and not state.fact("is recrawling"):
             _begin_recrawl(state)
-        reopen = "UPDATE urls SET outcome = NULL WHERE outcome IN (?, ?, ?) AND turn IS NULL"
-        state.run(reopen, _MAY_HAVE_CHANGED)
+        state.run(_REOPEN)
         seeded = ([hostname(seed.url)] for seed in plan.seeds)
         state.run_many("INSERT OR IGNORE INTO seeded_hosts VALUES (?)", seeded)
         guard.trust(host for (host,) in state.run("SELECT host FROM seeded_hosts"))

@@ -52,6 +52,8 @@ def shard_of(url: str, shards: int) -> int:
 
 
 def without_session(url: str) -> str:
+    if len(url) > _MAX_LENGTH:  # It will be dropped, and the patterns are slow on it.
+        return url
     if ";" in url or "(" in url:
         url = _SESSION_IN_PATH.sub("", url)
     path, _, query = url.partition("?")

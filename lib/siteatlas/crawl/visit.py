@@ -63,7 +63,10 @@ class Visitor:
         if before and _is_unchanged(exchange, before):
             self._revisit(entry, exchange, before)
         elif exchange.status == 200:
-            self._store(entry, exchange, await self.reader.read(exchange, entry.site))
+            reading = await self.reader.read(exchange, entry.site)
+            # A stop may have cut off its scripts or its linked RDF. The next run has its answer.
+            if not (self.pace.is_stopping.is_set() and self.journal.held(entry.url)):
+                self._store(entry, exchange, reading)
         else:
             self.archive.prepare()
             self.archive.response(exchange, _trail(entry))
@@ -103,10 +106,10 @@ class Visitor:
         self.journal.settle(entry, UNCHANGED, is_fetched=True, is_relevant=before.is_relevant)
 
     def _refuse(self, entry: Entry, reason: str) -> None:
-        if reason == robots.UNREACHABLE and entry.is_guess:
+        if reason.startswith(robots.UNREACHABLE) and entry.is_guess:
             self.steering.try_http(entry)
             reason = "no HTTPS"
-        elif reason == robots.UNREACHABLE:
+        elif reason.startswith(robots.UNREACHABLE):
             reason = ERROR + reason
         self.journal.settle(entry, reason, is_fetched=False)
 

@@ -106,5 +106,5 @@ def _apart(graph: Graph) -> list[Triple]:
     return [
         (fresh[s] if isinstance(s, BNode) else s, p, fresh[o] if isinstance(o, BNode) else o)
         for s, p, o in graph
-        if isinstance(p, URIRef)
+        if isinstance(p, URIRef) and not isinstance(s, Literal)
     ]

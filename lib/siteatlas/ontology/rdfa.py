@@ -16,7 +16,7 @@ Triple = tuple[Node, Node, Node]
 
 _MAX_VALUE_LENGTH = 2_000
 _MAX_TRIPLES = 5_000
-_PREFIX = re.compile(r"([\w.-]+):\s+(\S+)")
+_PREFIX = re.compile(r"(?<!\S)([\w.-]+):\s+(\S+)")
 _KNOWN_PREFIXES = {
     "rdf": str(RDF),
     "rdfs": str(RDFS),

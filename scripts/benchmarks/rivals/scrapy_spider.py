@@ -1,4 +1,4 @@
-"""A bare Scrapy spider, which follows every link and keeps nothing: SEEDS_FILE CONCURRENCY."""
+"""A bare Scrapy spider, which keeps nothing: URL_FILE CONCURRENCY follow|fetch."""
 
 import sys
 from collections.abc import AsyncIterator, Iterator
@@ -18,7 +18,8 @@ class BareSpider(Spider):
             yield Request(url)
 
     def parse(self, response: Response, **_: Any) -> Iterator[Request]:
-        yield from response.follow_all(response.xpath("//a/@href").getall())
+        if sys.argv[3] == "follow":
+            yield from response.follow_all(response.xpath("//a/@href").getall())
 
 
 if __name__ == "__main__":
