@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.topics.texts import lines, save
@@ -13,3 +15,11 @@ def trained(new_atlas, labelled, tmp_path_factory):
     """The folder of a model with default settings, and what the command printed."""
     folder = tmp_path_factory.mktemp("model")
     return folder, new_atlas().run("train-topics", "--model", folder, labelled)
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    folder = Path(__file__).parents[2] / ".tools/minilm"
+    if not folder.is_dir():
+        pytest.skip("scripts/setup-heavy has not fetched the sentence model")
+    return folder

@@ -1,17 +1,17 @@
 import pytest
 
-from tests.topics.texts import copy, page
+from tests.text.prose import content, copy
 
 BREAD, HONEY, OARS = "Loaves from our ovens", "Honey from our hive", "The crew's new oar and boat"
 PAGES = [
-    page("https://farm.example/bread", BREAD),
-    page("https://farm.example/loaf", "", title="A crusty loaf of bread"),
-    page("https://farm.example/honey", HONEY),
-    page("https://farm.example/oars", OARS),
-    *(page(f"https://farm.example/oars?{n}", OARS) for n in range(5)),
-    page("https://mirror.example/farm/oars", OARS),
-    page("https://foreign.example/", "Сегодня закрыто", language="ru"),
-    page("https://foreign.example/empty", None),
+    content("https://farm.example/bread", BREAD),
+    content("https://farm.example/loaf", "", title="A crusty loaf of bread"),
+    content("https://farm.example/honey", HONEY),
+    content("https://farm.example/oars", OARS),
+    *(content(f"https://farm.example/oars?{n}", OARS) for n in range(5)),
+    content("https://mirror.example/farm/oars", OARS),
+    content("https://foreign.example/", "Сегодня закрыто", language="ru"),
+    content("https://foreign.example/empty", None),
 ]
 COPIES = [
     copy(row["url"], "https://farm.example/oars") for row in PAGES[4:] if row["content"] == OARS

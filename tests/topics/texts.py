@@ -21,15 +21,3 @@ def lines(each, seed=0):
 def save(file, lines):
     file.write_text("".join(f"{line}\n" for line in lines))
     return file
-
-
-def page(url, content, title=None, language="en"):
-    """A row of page_content."""
-    site = url.split("/")[2].removeprefix("www.")
-    return {"url": url, "site": site, "title": title, "content": content, "language": language}
-
-
-def copy(url, original):
-    """A row of page_duplicates."""
-    sites = {"site": url.split("/")[2], "original_site": original.split("/")[2]}
-    return {"url": url, "original_url": original, "kind": "exact", "similarity": 1.0, **sites}

@@ -68,7 +68,7 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         if test_lines:
             training, test = examples, from_lines(spark, test_lines)
             if seen := shared_texts(training, test):
-                _say(f"{args.test}: {seen:,} texts are among the training texts too")
+                _say(f"{args.test}: {seen:,} of its texts are among the training texts too")
         else:
             training, test = split(examples)
             if test.isEmpty():
@@ -101,8 +101,8 @@ def _read(paths: Sequence[str], settings: Settings) -> list[Example]:
 
 
 def _pages(spark: SparkSession, lake: Lake, rules: Sequence[UrlLabel]) -> DataFrame:
-    tables = (read_frame(spark, lake.files(name)) for name in ("page_content", "page_duplicates"))
-    examples = from_pages(*tables, rules=rules)
+    content = read_frame(spark, lake.files("page_content"))
+    examples = from_pages(content, read_frame(spark, lake.files("page_duplicates")), rules)
     counts = label_counts(examples)
     for rule in rules:
         if rule.label not in counts:

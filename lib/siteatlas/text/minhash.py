@@ -34,7 +34,7 @@ def _digest(words: list[str]) -> bytes:
 
 
 def _odd_numbers(seed: bytes, count: int) -> np.ndarray:
-    return np.frombuffer(hashlib.shake_128(seed).digest(8 * count), "<u8") | 1
+    return np.asarray(np.frombuffer(hashlib.shake_128(seed).digest(8 * count), "<u8") | 1)
 
 
 _PLACES = _odd_numbers(b"place in a triple", 3)

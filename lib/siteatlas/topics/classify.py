@@ -10,7 +10,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from siteatlas.job import Job, Outputs
 from siteatlas.storage.location import Location
 from siteatlas.text.duplicates import with_repeats_marked
-from siteatlas.topics.examples import page_text
+from siteatlas.topics.examples import in_slices, page_text
 from siteatlas.topics.model import TopicModel
 
 _VERDICTS = pa.schema(
@@ -39,8 +39,7 @@ def verdicts(content: DataFrame, model: TopicModel) -> DataFrame:
     shared = content.sparkSession.sparkContext.broadcast(model)
 
     def judged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            pages = batch.to_pydict()
+        for pages in in_slices(batches):
             found = shared.value.classify(pages["text"], pages["language"])
             rows = [
                 {"url": url, "site": site, **verdict._asdict()}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
+from siteatlas.topics.examples import in_slices
 from siteatlas.topics.model import TopicModel, topic_of
 
 NO_VERDICT = "(none)"
@@ -61,11 +62,10 @@ def evaluate(model: TopicModel, examples: DataFrame) -> Confusion:
     shared = examples.sparkSession.sparkContext.broadcast(model)
 
     def judged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            rows = batch.to_pydict()
+        for rows in in_slices(batches):
             verdicts = shared.value.classify(rows["text"], rows["language"])
             given = [verdict.label if verdict else NO_VERDICT for verdict in verdicts]
-            yield pa.record_batch({"label": batch["label"], "given": given})
+            yield pa.record_batch({"label": rows["label"], "given": given})
 
     pairs = examples.mapInArrow(judged, "label string, given string").groupBy("label", "given")
     return Confusion(Counter({(true, given): n for true, given, n in pairs.count().collect()}))

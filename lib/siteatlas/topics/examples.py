@@ -1,10 +1,11 @@
 """Labelled examples as a DataFrame of text, language and label: from files, or from pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from statistics import mode
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -17,6 +18,7 @@ from siteatlas.web.language import language_of
 
 _LANGUAGE_SAMPLE = 500
 _CHARACTERS_A_TASK = 500_000
+_TEXTS_AT_ONCE = 256
 _HELD_OUT_SHARE = 0.2
 _ORIGIN = r"(?:https?://)?(?:www\.)?"
 
@@ -36,14 +38,21 @@ class UrlLabel:
 
     def covers(self, url: Column) -> Column:
         host, slash, path = re.sub(f"(?i)^{_ORIGIN}", "", self.pattern).partition("/")
-        names = (
-            name if name.isascii() else name.encode("idna").decode() for name in host.split(".")
-        )
-        pieces = f"{'.'.join(names) or '*'}{slash}{path}".split("*")
+        names = (name if name.isascii() else _punycode(name) for name in host.split("."))
+        # A star within a host stays within it; one that stands for the whole host goes further.
+        start = ".*" if host == "*" else _starred(".".join(names) or "*", "[^/]*")
         boundary = "" if self.pattern.endswith("/") else "(?:$|[/?&:])"
-        regex = f"(?iu)^{_ORIGIN}{'.*'.join(map(re.escape, pieces))}{boundary}"
+        regex = f"(?iu)^{_ORIGIN}{start}{_starred(slash + path, '.*')}{boundary}"
         decoded = F.coalesce(F.try_url_decode(url), url)
         return url.rlike(regex) | decoded.rlike(regex)
+
+
+def _starred(pattern: str, star: str) -> str:
+    return star.join(map(re.escape, pattern.split("*")))
+
+
+def _punycode(name: str) -> str:
+    return f"xn--{name.lower().encode('punycode').decode()}"
 
 
 def from_lines(spark: SparkSession, examples: Sequence[Example]) -> DataFrame:
@@ -88,9 +97,16 @@ def page_text() -> Column:
     return F.substring(text, 1, MAX_CHARACTERS).alias("text")
 
 
+def in_slices(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, list[Any]]]:
+    """Columns of a few rows. The terms of a whole batch of Chinese pages would take gigabytes."""
+    for batch in batches:
+        for start in range(0, len(batch), _TEXTS_AT_ONCE):
+            yield batch.slice(start, _TEXTS_AT_ONCE).to_pydict()
+
+
 def split(examples: DataFrame) -> tuple[DataFrame, DataFrame]:
     """Training and test examples: a fifth of each label is held out, equal texts together."""
-    lot = F.xxhash64("text")
+    lot = F.hash("text")  # A percentile is taken of doubles, which would round a longer hash.
     last = F.percentile_approx(lot, 1 - _HELD_OUT_SHARE).alias("last")
     lasts = examples.groupBy("label").agg(last).collect()
     by_label = F.create_map(*(F.lit(value) for row in lasts for value in row))

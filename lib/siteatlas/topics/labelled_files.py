@@ -49,6 +49,8 @@ class _Row(NamedTuple):
 def read_labelled(file: str, storage: StorageSettings | None = None) -> LabelledFile:
     text = read_text(file, storage)
     rows = list(_rows(text, _separator(text)))
+    while rows and not any(row.cells[0] for row in rows):  # A sheet that starts in column B.
+        rows = [_Row(row.line, row.cells[1:]) for row in rows]
     above, read, remarks = _columns(rows)
     examples, incomplete = [], []
     for row in rows[len(above) :]:
@@ -59,10 +61,10 @@ def read_labelled(file: str, storage: StorageSettings | None = None) -> Labelled
         else:
             incomplete.append(row.line)
     if above:
-        remarks.append(f"took what is above line {above[-1].line + 1} for a header")
+        remarks.append(f"took line {above[-1].line} and any above it for a header")
     if incomplete:
         lines = ", ".join(map(str, incomplete[:5])) + (" and more" if incomplete[5:] else "")
-        remarks.append(f"{len(incomplete):,} lines lack a text or a label (line {lines})")
+        remarks.append(f"{len(incomplete):,} of its lines lack a text or a label (line {lines})")
     if not examples or len(incomplete) > max(1, len(rows) * _MAX_INCOMPLETE_SHARE):
         cause = f": {remarks[-1]}" if incomplete else ""
         raise UserError(f"{file} is not lines of text<TAB>label{cause}.")
@@ -76,7 +78,7 @@ def read_labelled(file: str, storage: StorageSettings | None = None) -> Labelled
 
 def plain_label(label: str) -> str:
     """`Food / Baking` is `food/baking`."""
-    parts = unicodedata.normalize("NFKC", label).lower().split("/")
+    parts = unicodedata.normalize("NFKC", label).lower().rstrip(". ").split("/")
     return "/".join(filter(None, (" ".join(part.split()) for part in parts)))
 
 
@@ -109,7 +111,9 @@ def _columns(rows: Sequence[_Row]) -> tuple[Sequence[_Row], _Columns, list[str]]
     firsts, lasts = ({row.cells[at] for row in whole} for at in (0, -1))
     is_label_first = len(firsts) < len(lasts) and len("".join(firsts)) < len("".join(lasts))
     columns = _Columns(0 if is_label_first else -1)
-    remarks = ["took the first column for the labels"] if is_label_first else []
+    is_plain = not is_label_first and 2 * sum(len(row.cells) > 2 for row in whole) <= len(whole)
+    guess = f"took the {'first' if is_label_first else 'last'} column for the labels"
+    remarks = [] if is_plain else [f"{guess}, as no header names `text` and `label`"]
     return rows[: _header_rows(rows, columns)], columns, remarks
 
 

@@ -47,8 +47,8 @@ class TopicModel:
         """A text in which the model knows nothing gets no verdict."""
         vectors = self.vectoriser.vectors(texts, languages).astype(self.weights.dtype)
         of_labels = softmax((vectors @ self.weights).astype(float) + self.bias, axis=1)
-        topics = np.array([topic_of(label) for label in self.labels])
-        of_topics = of_labels @ (topics[:, None] == topics)
+        names, topics = np.unique([topic_of(label) for label in self.labels], return_inverse=True)
+        of_topics = (of_labels @ np.eye(len(names))[topics])[:, topics]
         best = np.lexsort((-of_labels, -of_topics))[:, 0]
         is_known = np.diff(vectors.indptr) > 0
         return [

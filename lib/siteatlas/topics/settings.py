@@ -32,7 +32,7 @@ class TrainingSettings(Section):
     max_terms: int = Field(default=100_000, ge=1)
     """The model knows this many terms: those that are in the most examples."""
 
-    iterations: int = Field(default=30, ge=1)
+    iterations: int = Field(default=20, ge=1)
     """The most passes that logistic regression makes over the examples."""
 
     @model_validator(mode="after")

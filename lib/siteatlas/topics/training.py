@@ -15,6 +15,7 @@ from pyspark.sql.types import StructType
 from siteatlas.errors import UserError
 from siteatlas.text.chinese import NO_DICTIONARY, Dictionary
 from siteatlas.topics.embeddings import Embedder
+from siteatlas.topics.examples import in_slices
 from siteatlas.topics.features import Vectoriser, terms_of
 from siteatlas.topics.model import TopicModel
 from siteatlas.topics.settings import TrainingSettings
@@ -33,7 +34,7 @@ def train(
     dictionary: Dictionary = NO_DICTIONARY,
     embedder: Embedder | None = None,
 ) -> TopicModel:
-    """From rows of text, language and label, which are read three times."""
+    """From rows of text, language and label. They are read more than once."""
     counts = label_counts(examples)
     labels, total = sorted(counts), sum(counts.values())
     if len(labels) < 2:
@@ -72,9 +73,9 @@ def _vocabulary(
     """The terms that are in the most examples, and their inverse document frequencies."""
 
     def counted(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            rows = batch.to_pylist()
-            terms = [term for row in rows for term in terms_of(*row.values(), dictionary)]
+        for given in in_slices(batches):
+            rows = zip(given["text"], given["language"], strict=True)
+            terms = [term for text, code in rows for term in terms_of(text, code, dictionary)]
             yield pa.RecordBatch.from_struct_array(pa.array(terms, pa.string()).value_counts())
 
     uses = examples.select("text", "language").mapInArrow(counted, "values string, counts long")
@@ -91,8 +92,7 @@ def _vectors(examples: DataFrame, vectoriser: Vectoriser, labels: list[str]) -> 
     schema, numbers = to_arrow_schema(_VECTORS), {label: at for at, label in enumerate(labels)}
 
     def vectorised(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            given = batch.to_pydict()
+        for given in in_slices(batches):
             matrix = shared.value.vectors(given["text"], given["language"])
             rows, size = matrix.shape
             # Spark ML's own layout of a sparse vector.
