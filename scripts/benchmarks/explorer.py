@@ -54,11 +54,12 @@ OPEN_VIEW = """async (target) => {
     go(target);
     while (document.querySelector("[aria-busy]")) await new Promise((done) => setTimeout(done, 20));
     await frame();
-    const calls = performance.getEntriesByType("resource").filter((call) => call.name.includes("/api/"));
+    const loaded = performance.getEntriesByType("resource");
+    const calls = loaded.filter((call) => call.name.includes("/api/"));
     return {
         answered: Math.max(...calls.map((call) => call.responseEnd)) - started,
         drawn: performance.now() - started,
-        problem: document.querySelector(".notice, .empty")?.textContent ?? "",
+        problem: document.querySelector(".notice, .side .empty, .search .empty")?.textContent ?? "",
     };
 }"""
 
@@ -107,22 +108,25 @@ def views(lake: Lake) -> dict[str, str]:
     """The largest case of each: the biggest city and aggregate, the site with the most links."""
     database = Database(lake)
     famous = database.rows("SELECT site FROM site_ranks ORDER BY in_degree DESC LIMIT 2")
-    site, other = (row["site"] for row in famous)
+    # The first one's name happens to sort before all others, which makes it cheap to look up.
+    other, site = (row["site"] for row in famous)
     [usual] = database.rows("SELECT site FROM visit_labels WHERE site LIKE 'a%' LIMIT 1")
     [city] = database.rows("SELECT mode({'country': country, 'city': city}) AS place FROM site_geo")
     [common] = database.rows("SELECT mode(keyword) AS word FROM site_keywords")
-    [topic] = database.rows("SELECT mode(topic) AS topic FROM site_topics")
+    [kind] = database.rows(
+        "SELECT topic, method FROM site_topics JOIN site_geo USING (site) LIMIT 1"
+    )
     word, place = common["word"], city["place"]
     asked = {
         "map": ("/map", {}),
         "map, regions": ("/map", {"level": "region", "role": "provider"}),
         "map, filtered": (
             "/map",
-            {"topic": topic["topic"], "method": "both", "min_confidence": 0.7},
+            kind | {"min_confidence": 0.7},
         ),
         "map, largest city": ("/map", place),
         "site": ("/site", usual),
-        "site, most linked": ("/site", {"site": site}),
+        "site, much linked": ("/site", {"site": site}),
         "site, stored page": ("/site", {"site": site, "page": f"https://{site}/"}),
         "aggregates": ("/graph", {}),
         "largest aggregate": ("/graph", {"aggregate": 1}),
@@ -174,8 +178,10 @@ def time_views(page: Page, address: str, targets: dict[str, str]) -> None:
     print(f"{'view':<26}{'answered':>10}{'drawn':>10}")
     for name, target in targets.items():
         took = page.evaluate(OPEN_VIEW, target)
+        if took["problem"]:
+            sys.exit(f"{name}: {took['problem']}")
         seconds = "".join(f"{took[step] / 1000:8.2f} s" for step in ("answered", "drawn"))
-        print(f"{name:<26}{seconds}  {took['problem']}", flush=True)
+        print(f"{name:<26}{seconds}", flush=True)
 
 
 def main() -> None:

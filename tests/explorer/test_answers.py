@@ -7,6 +7,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from siteatlas.demo.world import SITES, TOWNS
+from siteatlas.lake.publish import keep_all, publishing
+from siteatlas.lake.tables import TABLES
+from siteatlas.lake.writer import TableWriter
 from siteatlas.places.lookup import find_place
 from tests.explorer.lakes import rows_of
 
@@ -103,6 +106,18 @@ def test_a_site_has_its_links_subjects_and_pages(ask, whole):
     home, contact = column(ask("site/pages", site=BAKERY)["pages"], "url")
     assert "Баумана" in ask("site/page", site=BAKERY, url=contact)["text"]
     assert contact in column(ask("site/page", site=BAKERY, url=home)["links"], "url")
+
+
+def test_a_site_s_keywords_may_lie_anywhere_in_their_table(client_of, empty):
+    rows = [{"site": f"{n % 3}.example", "keyword": str(n), "position": 20 - n} for n in range(20)]
+    with publishing(empty.lake, "test") as publisher:
+        for part in (rows[:7], rows[7:]):
+            writer = TableWriter(TABLES["site_keywords"], publisher.new_folder())
+            for row in part:
+                writer.add(row)
+            publisher.publish("site_keywords", [writer.close()], keep=keep_all)
+    keywords = client_of(empty).get("/api/site/profile?site=1.example").json()["keywords"]
+    assert column(keywords, "keyword") == ["19", "16", "13", "10", "7", "4", "1"]
 
 
 def test_a_page_is_its_latest_capture(client_of, empty):

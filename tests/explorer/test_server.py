@@ -143,7 +143,10 @@ def test_a_republished_lake_shows_without_a_restart(client_of, empty):
     assert client.get("/api/sites").status_code == 404
     for site in ("old.example", "new.example"):
         empty.put("site_geo", [{"site": site, "confidence": 1.0}])
-        assert [row["site"] for row in client.get("/api/sites").json()["sites"]] == [site]
+        empty.put("site_nodes", [{"site": site}])
+        empty.put("site_edges", [{"src": "a.example", "dst": site, "links": 1}])
+        for path, name in (("sites", "sites"), ("site/links?site=a.example", "links")):
+            assert [row["site"] for row in client.get(f"/api/{path}").json()[name]] == [site]
 
 
 def test_a_question_outlives_the_files_that_it_began_on(empty, tmp_path):

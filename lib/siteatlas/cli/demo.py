@@ -2,7 +2,11 @@
 
 import argparse
 import shlex
+import shutil
+import sys
+import sysconfig
 from collections.abc import Sequence
+from pathlib import Path
 
 from siteatlas import pipeline
 from siteatlas.cli.flags import open_lake, settings_from
@@ -14,14 +18,23 @@ from siteatlas.demo.showcase.files import CRAWLS, write_showcase
 from siteatlas.demo.showcase.web import AFTER, BEFORE
 from siteatlas.errors import UserError
 from siteatlas.lake.query import Database
+from siteatlas.runner import Runner
+from siteatlas.spark.tuning import ONE_TASK, configured
 from siteatlas.storage.location import Location
 from siteatlas.storage.sources import find_sources
+from siteatlas.topics.examples import from_lines
+from siteatlas.topics.labelled_files import read_labelled
+from siteatlas.topics.training import train
 
 _STAGES = [*pipeline.plan(), pipeline.STAGES["changes"]]
+# On so little data, starting things is all the work: no jar, no shuffles, no optimising compiler.
+_QUICK = ["spark.small_input_rows=500000", "rank.engine=local", "training.method=bayes"]
+_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=512m"
 _RESULTS = {
     "Some placed sites": """
-        SELECT site, city, country, method, round(confidence, 3) AS confidence
-        FROM site_geo WHERE site SIMILAR TO '(k|l|m)[a-z]+-bakery.example' ORDER BY site""",
+        SELECT site, city, country, method, round(site_geo.confidence, 3) AS confidence, subtopic
+        FROM site_geo LEFT JOIN site_topics USING (site)
+        WHERE site SIMILAR TO '(kazan|lviv|lyon)-[a-z]+.example' ORDER BY site""",
     "Highest ranks": """
         SELECT site, round(pagerank, 4) AS pagerank, in_degree
         FROM site_ranks ORDER BY pagerank DESC, site LIMIT 5""",
@@ -41,49 +54,59 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         raise UserError(f"The lake at {lake.root} holds real data; give the demo another --lake.")
     write_showcase(inputs)
     for crawl in CRAWLS:
-        _run(args, inputs, [pipeline.STAGES["ingest-warc"]], inputs / "warc" / crawl, crawl)
-    _run(
-        args,
-        inputs,
-        [
-            s
-            for s in _STAGES
-            if s.source in (None, "logs")
-            and s.name not in ("content", "keywords", "classify", "index")
-        ],
-        inputs / "logs",
-    )
-    database = Database(lake)
+        runner = _runner(args, inputs, crawl)
+        _run(runner, [pipeline.STAGES["ingest-warc"]], "ingest-warc", inputs / "warc" / crawl)
+    _train_topics(runner, inputs)
+    _run(runner, _STAGES, "ingest-logs", inputs / "logs")
+    _show_results(Database(lake), f"--lake {shlex.quote(args.lake)}")
+
+
+def _runner(args: argparse.Namespace, inputs: Location, crawl: str) -> Runner:
+    """The user's --set has the last word."""
+    chosen = [
+        *_QUICK,
+        f"ingest.crawl={crawl}",
+        f"logs.geoip={inputs / 'towns.mmdb'}",
+        f"topics.model={inputs / 'topic-model'}",
+        f"changes.before={BEFORE}",
+        f"changes.after={AFTER}",
+        *args.set,
+    ]
+    settings = settings_from(argparse.Namespace(**vars(args) | {"set": chosen}))
+    settings.spark.conf.setdefault("spark.driver.extraJavaOptions", _QUICK_JVM)
+    return make_runner(args, settings, _STAGES)
+
+
+def _run(runner: Runner, stages: Sequence[pipeline.Stage], reader: str, source: Location) -> None:
+    sources = {reader: find_sources([source.url], runner.settings.storage)}
+    for record in runner.run_all(stages, sources):
+        print_summary(record)
+
+
+def _train_topics(runner: Runner, inputs: Location) -> None:
+    if (inputs / "topic-model").files() and not runner.force:
+        return
+    examples = read_labelled((inputs / "topics.tsv").url, runner.settings.storage).examples
+    with configured(spark := runner.spark(), ONE_TASK):
+        model = train(from_lines(spark, examples), runner.settings.training)
+    model.save(inputs / "topic-model")
+    print(f"train-topics: {len(model.labels)} labels, from {len(examples)} lines", file=sys.stderr)
+
+
+def _show_results(database: Database, lake_flag: str) -> None:
     show("")
     for title, query in _RESULTS.items():
         show_rows(title, database.rows(query))
-    where = f"--lake {shlex.quote(args.lake)}"
-    show(
-        "Next:",
-        f"  siteatlas explain {where} kazan-bakery.example",
-        f'  siteatlas search {where} --near Leeds "sourdough bread"',
-        f'  siteatlas sql {where} "SELECT * FROM site_geo"',
-        "To open the explorer:",
-        f"  siteatlas serve {where}",
-    )
+    # So that the lines can be pasted as they are, even where the environment is not active.
+    command = "siteatlas" if shutil.which("siteatlas") else shlex.quote(_own_script())
+    print(f"""To ask it more:
+  {command} explain {lake_flag} kazan-bakery.example
+  {command} search {lake_flag} --near Leeds "sourdough bread"
+  {command} sql {lake_flag} "SELECT * FROM site_geo"
+To open the explorer:
+  {command} serve {lake_flag}""")
 
 
-def _run(
-    args: argparse.Namespace,
-    inputs: Location,
-    stages: Sequence[pipeline.Stage],
-    source: Location,
-    crawl: str = AFTER,
-) -> None:
-    """Run stages, of which the first reads `source`. The user's --set has the last word."""
-    chosen = [
-        f"ingest.crawl={crawl}",
-        f"logs.geoip={inputs / 'towns.mmdb'}",
-        f"changes.before={BEFORE}",
-        f"changes.after={AFTER}",
-        "spark.small_input_rows=500000",
-    ]
-    settings = settings_from(argparse.Namespace(**vars(args) | {"set": [*chosen, *args.set]}))
-    sources = {stages[0].name: find_sources([str(source)], settings.storage)}
-    for record in make_runner(args, settings, _STAGES).run_all(stages, sources):
-        print_summary(record)
+def _own_script() -> str:
+    script = Path(sysconfig.get_path("scripts"), "siteatlas")
+    return str(script.relative_to(Path.cwd()) if Path.cwd() in script.parent.parents else script)

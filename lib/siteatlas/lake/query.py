@@ -57,7 +57,10 @@ class Database:
         lists_tables = named & {"show", "information_schema", "duckdb_views", "duckdb_columns"}
         for name in self.manifests.keys() - self._views:
             if lists_tables or name in named:
-                self._connection.execute(f"CREATE VIEW {name} AS {self._select(name)}")
+                columns = ", ".join(f'"{column}"' for column in TABLES[name].schema.names)
+                self._connection.execute(
+                    f"CREATE VIEW {name} AS SELECT {columns} FROM {self._scan(name)}"
+                )
                 self._views.add(name)
 
     def _refuse_other_partitions(self, name: str) -> None:
@@ -68,16 +71,15 @@ class Database:
                     f"Move the lake out of the folder named {column}=… to query {name}."
                 )
 
-    def _select(self, name: str) -> str:
+    def _scan(self, name: str) -> str:
         table, manifest = TABLES[name], self.manifests[name]
         files = ", ".join(_literal(self.lake.root / name / file.path) for file in manifest.files)
-        columns = [f'"{column}"' for column in table.schema.names]
         options = "hive_partitioning = false"
         if table.partition and manifest.rows:
             self._refuse_other_partitions(name)
             kind = "DATE" if table.schema.field(table.partition).type == DAY else "VARCHAR"
             options = f"hive_partitioning = true, hive_types = {{'{table.partition}': {kind}}}"
-        return f"SELECT {', '.join(columns)} FROM read_parquet([{files}], {options})"
+        return f"read_parquet([{files}], {options})"
 
 
 def _bound(sql: str, parameters: Parameters) -> list[Any] | dict[str, Any]:

@@ -60,26 +60,25 @@ def evidence(database: Database, site: str) -> Explanation:
         query = f"SELECT * FROM {table} WHERE site = ? {rest}"
         return database.rows(query, [site]) if database.has(table) else []
 
-    vote = _only(rows("visit_labels"))
+    def only(table: str) -> Row | None:
+        return next(iter(rows(table, "LIMIT 1")), None)
+
+    vote = only("visit_labels")
     level = vote["level"] if vote else "city"
     has_histograms = database.has("visit_histograms")
     return Explanation(
         site,
-        label=_only(rows("site_geo")),
+        label=only("site_geo"),
         places=rows("site_places", "ORDER BY role DESC, confidence DESC, city"),
         addresses=rows(
             "addresses", f"ORDER BY confidence DESC, url, position LIMIT {_MOST_ADDRESSES}"
         ),
         vote=vote,
         histogram=database.rows(_HISTOGRAM, [site, level]) if has_histograms else [],
-        rank=_only(rows("site_ranks")),
+        rank=only("site_ranks"),
     )
 
 
 def place_name(row: Row) -> str:
     names = dict.fromkeys(row[column] for column in ("city", "region", "country") if row[column])
     return ", ".join(names) or "unplaced"
-
-
-def _only(rows: list[Row]) -> Row | None:
-    return rows[0] if rows else None

@@ -32,7 +32,7 @@ def write_showcase(folder: Location) -> None:
 
 
 def _archive(pages: list[Page], month: str) -> bytes:
-    """With what every real crawl has: dead links, files that are no pages, and a cut last record."""
+    """With what every real crawl has: dead links, style sheets, and a cut last record."""
     time = f"{month}-28T12:00:00Z"
     homes = [page.url for page in pages if page.url.endswith("/")]
     captures = [

@@ -12,7 +12,8 @@ from siteatlas.demo.showcase.web import AFTER, Business, nearness, online
 _DAYS = [date(2026, 3, day) for day in range(1, 31)]
 _DAMAGED_LINES = [
     "kazan-bakery.example:443 198.18.0.7 - - [12/Mar/2026:09:1\n",
-    'lyon-bakery.example:443 198.18.5.9 - - [32/Mar/2026:10:00:00 +0000] "GET / HTTP/2.0" 200 1 "-" "-"\n',
+    "lyon-bakery.example:443 198.18.5.9 - - [32/Mar/2026:10:00:00 +0000] "
+    '"GET / HTTP/2.0" 200 1 "-" "-"\n',
     "logrotate: rotating access.log\n",
 ]
 

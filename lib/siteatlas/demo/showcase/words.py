@@ -27,10 +27,14 @@ def paragraph(trade: str, language: str, draw: random.Random) -> str:
     return " ".join(sentence.format(*draw.sample(offers, 2)) for sentence in sentences)
 
 
+def topic_of(trade: str) -> str:
+    return str(_WORDS["trades"][trade]["topic"])
+
+
 def topic_examples() -> Iterator[str]:
     """Lines for `siteatlas train-topics`."""
     draw = random.Random("examples")
     for trade in TRADES:
         for language in list(NEWS) * _EXAMPLES_A_LANGUAGE:
             text = f"{title(trade, language, '')} {paragraph(trade, language, draw)}".strip()
-            yield f"{text}\t{_WORDS['trades'][trade]['topic']}\n"
+            yield f"{text}\t{topic_of(trade)}\n"

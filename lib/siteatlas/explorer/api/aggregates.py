@@ -14,7 +14,7 @@ from siteatlas.explorer.endpoints import (
     columns_of,
 )
 from siteatlas.explorer.layout import MOST_NODES, positions
-from siteatlas.explorer.live import Snapshot
+from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.reports.formats import Row
 
 endpoints = Endpoints(tags=["graph"])

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from siteatlas import pipeline
 from siteatlas.explorer.endpoints import Endpoints, Question, Record
-from siteatlas.explorer.live import Snapshot
+from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.lake.tables import TABLES
 
 endpoints = Endpoints(tags=["lake"])

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from siteatlas.explorer.api.aggregates import MOST_EDGES, GraphFilter
 from siteatlas.explorer.endpoints import Endpoints, Record, Whole, columns_of
 from siteatlas.explorer.layout import positions
-from siteatlas.explorer.live import Snapshot
+from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.reports.formats import Row
 
 endpoints = Endpoints(tags=["graph"])

@@ -14,7 +14,7 @@ from siteatlas.explorer.endpoints import (
     Whole,
     columns_of,
 )
-from siteatlas.explorer.live import Snapshot
+from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.places.gazetteer import load_gazetteer
 from siteatlas.reports.formats import Row
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from siteatlas.explorer.endpoints import Endpoints, Question, Record, Text
-from siteatlas.explorer.live import Snapshot
+from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.places.lookup import complete_place, find_place, full_name
 from siteatlas.search.filters import Filters
 from siteatlas.search.results import Result

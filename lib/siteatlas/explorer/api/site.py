@@ -1,13 +1,14 @@
 """One site: its label with the evidence, its ranks and subjects, its links and its pages."""
 
 from datetime import datetime
+from operator import itemgetter
 from typing import Annotated
 
 from pydantic import Field
 
 from siteatlas.errors import UserError
 from siteatlas.explorer.endpoints import Endpoints, Limit, Offset, Question, Record, columns_of
-from siteatlas.explorer.live import Snapshot
+from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.reports.explain import evidence, require_site
 from siteatlas.reports.formats import Row
 
@@ -44,8 +45,8 @@ def explain_site(lake: Snapshot, question: AboutSite) -> Site:
     found = evidence(lake, question.site)
     if not (found.label or found.rank):
         found = evidence(lake, _known_name(lake, question.site))
-    query = """SELECT site_topology.*, name FROM site_topology
-        LEFT JOIN aggregates USING (aggregate) WHERE site = ?"""
+    query = """SELECT own.*, name FROM (FROM site_topology WHERE site = ? LIMIT 1) AS own
+        LEFT JOIN aggregates USING (aggregate)"""
     topology = next(iter(lake.rows(query, [found.site])), None)
     name = topology.pop("name") if topology else None
     shown = vars(found) | {"places": found.places[:_MOST_LISTED]}
@@ -70,16 +71,21 @@ class Profile(Record):
 @endpoints.answers("/site/profile")
 def profile_site(lake: Snapshot, question: AboutSite) -> Profile:
     """What a site is about, and where it matters."""
-
-    def rows(table: str, order: str, limit: int) -> list[Row]:
-        query = f"SELECT * FROM {table} WHERE site = ? ORDER BY {order} LIMIT {limit}"
-        return lake.rows(query, [question.site])
-
+    ranks = """FROM regional_ranks WHERE site = ?
+        ORDER BY is_local DESC, position, level, geoname_id LIMIT 6"""
     return Profile(
-        topics=rows("site_topics", "confidence DESC, topic", 10),
-        keywords=rows("site_keywords", "weight DESC, keyword", 30),
-        regional_ranks=rows("regional_ranks", "is_local DESC, position, level, geoname_id", 6),
+        topics=lake.rows("FROM site_topics WHERE site = ? LIMIT 1", [question.site]),
+        keywords=_keywords(lake, question.site) if lake.has("site_keywords") else [],
+        regional_ranks=lake.rows(ranks, [question.site]),
     )
+
+
+def _keywords(lake: Snapshot, site: str) -> list[Row]:
+    query = """SELECT * EXCLUDE (file_index, file_row_number) FROM numbered_keywords
+        WHERE file_index = $file AND file_row_number BETWEEN $first AND $last AND site = $site"""
+    spans = lake.rows("FROM keyword_spans WHERE key = hash(?)", [site])
+    found = [row for span in spans for row in lake.rows(query, span | {"site": site})]
+    return sorted(found, key=itemgetter("position"))[:_MOST_LISTED]
 
 
 class ListQuestion(AboutSite):

@@ -27,6 +27,7 @@ export function placeLabels(points, toPixels, { width, height }) {
     .sort((a, b) => Boolean(b.point.isChosen) - Boolean(a.point.isChosen))
     .slice(0, 5 * MOST_LABELS);
   const placed = [];
+  const zoomButtons = { x: width - 30, y: 60, width: 44, height: 110 };
   for (const [index, dot] of dots.entries()) {
     const { name, size } = dot.point;
     const text = name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name;
@@ -35,7 +36,7 @@ export function placeLabels(points, toPixels, { width, height }) {
       const [x, y] = [dot.x + (right * (box.width + size + 4)) / 2, dot.y + (down * (LINE_PX + size + 4)) / 2];
       return { ...box, x, y, side, text, point: dot.point };
     });
-    const clearOf = (others) => (box) => isInside(box) && ![...placed, ...others].some((o) => overlap(box, o));
+    const clearOf = (others) => (box) => isInside(box) && ![zoomButtons, ...placed, ...others].some((o) => overlap(box, o));
     const best = boxes.find(clearOf(dots)) ?? (index < 3 && boxes.find(clearOf(dots.slice(0, index))));
     if (best && placed.push(best) === MOST_LABELS) break;
   }

@@ -32,7 +32,7 @@ function draw({ changes, counts, names }, params) {
     const id = row[`aggregate_${side}`];
     if (id == null) return "–";
     const name = id in names ? h("a", { href: url("/graph", { aggregate: id }) }, names[id] ?? id) : `Aggregate ${id}`;
-    const leaders = (row[`leaders_${side}`] ?? []).map((site, index) => [index > 0 && ", ", siteLink(site)]);
+    const leaders = (row[`leaders_${side}`] ?? []).map(siteLink);
     return [h("strong", name), h("span.detail", leaders)];
   };
   const columns = {

@@ -60,7 +60,7 @@ export function mapView() {
       shown.flows = [];
       flows.show(params.flows !== "off" && missing("region_links"));
     } else {
-      flows.load({ level, ...(isChosen ? widened(place, level) : { country: params.within }), limit: isChosen || params.within ? 24 : 60 });
+      flows.load({ level, ...(isChosen ? widened(place, level) : { country: params.within }), limit: isChosen || params.within || level === "country" ? 24 : 60 });
     }
     redraw();
     return isChosen ? shortPlaceName(place) : "Map";
@@ -76,7 +76,7 @@ const endsOf = (flow) =>
 
 function scene({ places, flows }, params) {
   const most = places[0]?.sites ?? 1;
-  const largest = places.length > 200 ? 26 : 34;
+  const largest = places.length > 200 ? 26 : places.length > 20 ? 38 : 52;
   const isChosen = (place) => params.country && PLACE.slice(0, 3).every((name) => (place[name] ?? undefined) === params[name]);
   const points = places.map((place) => ({
     ...onEarth(place),

@@ -82,7 +82,7 @@ function description(hit) {
     h("h2", h("a", { href: stored }, hit.title ? marked(hit.title, hit.title_highlights) : hit.url)),
     h("span.detail", outside(hit.url)),
     h("p", { lang: hit.language, dir: "auto" }, marked(hit.snippet, hit.highlights)),
-    h("span.detail", [hit.place, hit.topic, languageName(hit.language), hit.date].filter(Boolean).join(" · ")),
+    h("span.detail", [hit.place, hit.topic, languageName(hit.language), hit.date?.replaceAll("-", "‑")].filter(Boolean).join(" · ")),
   );
 }
 

@@ -12,7 +12,7 @@ export function siteView() {
   let shown;
   const profile = new Panel("section.card.profile", "/site/profile", profileCard);
   const links = new Panel("section.card", "/site/links", linkCard);
-  const pages = new Panel("section.card", "/site/pages", pageCard);
+  const pages = new Panel("section.card.pages", "/site/pages", pageCard);
   const text = new Panel("section.card", "/site/page", (page) => {
     requestAnimationFrame(() => text.node.scrollIntoView({ block: "nearest" }));
     return textCard(page);

@@ -1,0 +1,66 @@
+"""A lake's tables at one moment, with shortcuts into the two that have many rows a site."""
+
+from collections.abc import Iterable
+
+from siteatlas.config import Settings
+from siteatlas.lake.lake import Lake
+from siteatlas.lake.query import Database
+from siteatlas.lake.tables import TABLES
+from siteatlas.search.index import SearchIndex
+from siteatlas.web.sites import SiteRules
+
+# Unpacking the site names of all their rows would be most of a question's time. A shortcut has
+# hash(site) in their place. It is made when it is first named, and spills to disk if need be.
+_SHORTCUTS = {
+    "edge_keys": """
+        SELECT hash(src) AS src_key, hash(dst) AS dst_key, least(links, 2e9)::INT AS links
+        FROM site_edges""",
+    "keyword_spans": """
+        SELECT hash(site) AS key, file_index::INT AS file, min(file_row_number) AS first,
+            max(file_row_number) AS last
+        FROM numbered_keywords GROUP BY ALL""",
+}
+
+
+class Snapshot(Database):
+    """A table that the lake lacks reads as empty, so that any can be joined."""
+
+    def __init__(self, lake: Lake, settings: Settings, **options: str) -> None:
+        super().__init__(lake, **options)
+        self.index = SearchIndex(lake, settings)
+        self._settings = settings
+
+    def site_named(self, name: str) -> str:
+        """The site that a user means by a host name or a URL."""
+        rules = SiteRules.load(self._settings.sites, self._settings.storage)
+        return rules.site(name.strip()) or name
+
+    def warm(self) -> None:
+        # DuckDB and Arrow import much on meeting their first parameter and their first time.
+        self.rows("SELECT now(), ?", [""])
+        self.rows("FROM edge_keys LIMIT 0")
+        if self.has("site_keywords"):
+            self.rows("FROM keyword_spans LIMIT 0")
+
+    def require(self, tables: Iterable[str]) -> None:
+        for table in tables:
+            if not self.has(table):
+                raise self.lake.missing([table])
+
+    def _create_views(self, words: Iterable[str]) -> None:
+        named = set(words)
+        super()._create_views(named)
+        for name in sorted(named - self._views):
+            if name in TABLES:
+                self._connection.register(name, TABLES[name].schema.empty_table())
+            elif name in _SHORTCUTS:
+                self._create_views(_SHORTCUTS[name].split())
+                self._connection.execute(f"CREATE TEMP TABLE {name} AS {_SHORTCUTS[name]}")
+            elif name == "numbered_keywords":
+                self._connection.execute(
+                    f"CREATE OR REPLACE VIEW {name} AS SELECT *, file_index, file_row_number "
+                    f"FROM {self._scan('site_keywords')}"
+                )
+            else:
+                continue
+            self._views.add(name)
