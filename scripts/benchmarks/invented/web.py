@@ -17,7 +17,7 @@ from scripts.benchmarks.measure import CORES
 from siteatlas.demo.logs import ip_database
 from siteatlas.demo.world import ELSEWHERE, TOWNS, TRADES
 
-_WITH_ADDRESS = 0.25
+_WITH_ADDRESS = 0.1
 _HITS_A_SITE = 400
 _LOCAL_VISITORS = 0.7
 _LINKS_A_PAGE = 3
@@ -49,7 +49,7 @@ class Web:
 
     @cached_property
     def pages(self) -> Integers:
-        tail = self._random("pages").pareto(3.0, self.sites).astype(np.int64)
+        tail = self._random("pages").pareto(3.5, self.sites).astype(np.int64)
         return self._with_giants(1 + tail)
 
     @cached_property
