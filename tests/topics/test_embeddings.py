@@ -47,7 +47,6 @@ def test_embeddings_classify_words_that_training_never_saw(atlas, labelled, mini
     test = save(tmp_path / "test.txt", map("\t".join, UNSEEN.items()))
     flags = ["--model", tmp_path / "model", "--test", test, labelled]
     assert atlas.run("train-topics", *flags, "--method", "bayes").out.endswith("accuracy 0.0000\n")
-    print(atlas.run("train-topics", *flags, "--embeddings", minilm).out)
     assert atlas.run("train-topics", *flags, "--embeddings", minilm).out.endswith(
         "accuracy 1.0000\n"
     )

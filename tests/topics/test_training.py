@@ -71,7 +71,7 @@ def test_bayes_has_the_textbook_weights(bayes):
     vectors = np.where(counts > 0, 1 + np.log(np.maximum(counts, 1)), 0) * idf
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     sums = np.array([vectors[:2].sum(axis=0), vectors[2]]) + 0.1
-    assert pytest.approx(np.log(sums / sums.sum(axis=1, keepdims=True)), 1e-5) == model.weights.T
+    assert pytest.approx(np.log(sums / sums.sum(axis=1, keepdims=True)), 1e-3) == model.weights.T
 
 
 def test_a_chinese_line_gives_characters_and_pairs_and_another_line_none():

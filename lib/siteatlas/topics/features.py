@@ -20,6 +20,7 @@ MAX_CHARACTERS = 5_000
 _ANY_HAN = re.compile(f"[{HAN}]")
 _DIGIT = re.compile(r"\d")
 _LONGEST_TERM = 40
+_DECIMALS = 5
 
 
 def terms_of(text: str, language: str | None, dictionary: Dictionary) -> Counter[str]:
@@ -55,7 +56,11 @@ class Vectoriser:
             ends.append(len(columns))
         words = sparse.csr_array((weights, columns, ends), (len(texts), len(self.terms)), float)
         parts = [words, sparse.csr_array(self.embedder.embed(texts))] if self.embedder else [words]
-        return sparse.hstack(parts, format="csr").sorted_indices()
+        vectors = sparse.hstack(parts, format="csr").sorted_indices()
+        # Spark divides a feature by its spread. One that varies by mere rounding errors, as three
+        # of MiniLM's do, would keep its search for the weights from taking a single step.
+        vectors.data = vectors.data.round(_DECIMALS)
+        return vectors
 
     def _weights(self, counts: Counter[str]) -> dict[int, float]:
         # Unknown terms add to the length, so one known word cannot settle a foreign page's topic.
