@@ -32,7 +32,7 @@ def parse_rdf(content: bytes, base: str) -> Graph:
     try:
         if _OPENS_AS_XML.match(text):
             return Graph().parse(data=_plain_xml(content), format="xml", publicID=base)
-        return Graph().parse(data=text, format="turtle", publicID=base)
+        return Graph().parse(data=re.sub("\r\n?", "\n", text), format="turtle", publicID=base)
     except Exception as error:  # rdflib raises errors of every kind on a malformed file
         raise BadRdf(_reason(error)) from error
 
