@@ -1,0 +1,11 @@
+"""List the best URLs not yet fetched, in shards for many crawlers.
+
+spark-submit jobs/frontier.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["frontier", *sys.argv[1:]]))

@@ -1,0 +1,11 @@
+"""Score every page against a topic or an ontology.
+
+spark-submit jobs/relevance.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["relevance", *sys.argv[1:]]))
