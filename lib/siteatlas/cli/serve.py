@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import signal
 import sys
 
 from siteatlas.cli.flags import open_lake, whole_number
@@ -53,6 +54,8 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         if not lake.manifests():
             print(f"{lake.root} has no tables yet; `siteatlas run` makes them.", file=sys.stderr)
         print(f"The explorer is at {url_of(listener)} (Ctrl+C stops it)", flush=True)
+        # Either signal then unwinds the stack, which removes the server's temporary files.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         server.run([listener])
 
 

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import networkx as nx
 
+from siteatlas.reports.formats import Row
+
 Node = TypeVar("Node", str, int)
 
 MOST_NODES = 300
@@ -15,9 +17,7 @@ _CENTRE = object()
 _PULL = 0.3
 
 
-def positions(
-    nodes: Sequence[Node], edges: Iterable[tuple[Node, Node]]
-) -> dict[Node, dict[str, float]]:
+def positions(nodes: Sequence[Node], edges: Iterable[tuple[Node, Node]]) -> dict[Node, Row]:
     """x and y from -1 to 1, with linked nodes near each other."""
     if len(nodes) < 2:
         return {node: {"x": 0.0, "y": 0.0} for node in nodes}

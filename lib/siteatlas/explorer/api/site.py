@@ -49,7 +49,7 @@ def explain_site(lake: Snapshot, question: AboutSite) -> Site:
         LEFT JOIN aggregates USING (aggregate)"""
     topology = next(iter(lake.rows(query, [found.site])), None)
     name = topology.pop("name") if topology else None
-    shown = vars(found) | {"places": found.places[:_MOST_LISTED]}
+    shown: Row = vars(found) | {"places": found.places[:_MOST_LISTED]}
     return Site(**shown, topology=topology, aggregate_name=name)
 
 

@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { placeLabels } from "./labels.js";
 
 const PADDING_PX = 56;
+const CROWD = 200;
 const PAN_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": 1.6, "=": 1.6, "-": 1 / 1.6 };
 
@@ -14,6 +15,8 @@ export class Plane {
   #size;
   #scene;
   #stacked; // The points as drawn, from the bottom up.
+  #drawing = Promise.resolve();
+  #waiting;
   #view; // Null fits the points.
 
   /**
@@ -79,13 +82,25 @@ export class Plane {
     return { x, y, scale: Math.max(across, down) };
   }
 
-  async #draw() {
+  /** plotly.js loses a picture that comes while it is drawing, so the latest waits its turn. */
+  #draw() {
+    this.#waiting ??= this.#drawing.then(() => {
+      this.#waiting = null;
+      return this.#paint();
+    });
+    this.#drawing = this.#waiting.catch(reportError);
+    return this.#drawing;
+  }
+
+  async #paint() {
     if (!this.#scene || !this.#size) return;
     const { width, height } = this.#size;
     const view = this.#view ?? this.#fit();
     const shrink = Math.min(1, Math.sqrt(this.#surface.roomyScale / view.scale));
     const points = this.#scene.points.map((point) => ({ ...point, size: Math.max(5, point.size * shrink) }));
-    this.#stacked = points.toSorted((a, b) => Boolean(a.isChosen) - Boolean(b.isChosen) || b.size - a.size);
+    // Small points lie on large ones, unless they are so many that they would bury them.
+    const upward = points.length > CROWD ? 1 : -1;
+    this.#stacked = points.toSorted((a, b) => Boolean(a.isChosen) - Boolean(b.isChosen) || upward * (a.size - b.size));
     const toPixels = ({ x, y }) => ({
       x: width / 2 + this.#surface.across(x - view.x) / view.scale,
       y: height / 2 - (y - view.y) / view.scale,

@@ -71,7 +71,7 @@ function scene({ points, links }, params) {
     return { from, to, weight: link.links, lines: [`${from.name} → ${to.name}`, counted(link.links, "link")] };
   });
   const { near = [], far = [] } = Object.groupBy(joined, ({ from, to }) => (from.isChosen || to.isChosen ? "near" : "far"));
-  const style = { bend: 0.06, steps: links.length > MOST_ARROWS ? 4 : 10, widest: points[0]?.isAggregate ? 6 : 3 };
+  const style = { bend: 0.06, steps: links.length > MOST_ARROWS ? 4 : 10, widest: links.length > MOST_ARROWS ? 2 : points[0]?.isAggregate ? 6 : 3 };
   return {
     under: [
       ...arcs(far, { ...style, tint: colour("muted"), opacity: far.length > MOST_ARROWS ? 0.16 : 0.3, arrows: far.length <= MOST_ARROWS }),

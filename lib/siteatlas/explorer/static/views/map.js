@@ -31,8 +31,8 @@ export function mapView() {
     (name) => (["level", "within"].includes(name) ? placeParams({}) : { offset: null }),
   );
   const plane = new Plane(EARTH, "A map of the sites' places");
-  const shown = { places: [], flows: [] };
-  const redraw = () => plane.show(scene(shown, current()));
+  const shown = { places: missing("site_geo") && [], flows: [] };
+  const redraw = () => shown.places && plane.show(scene(shown, current()));
   const places = new Panel("div", "/places", async (answer, params) => {
     shown.places = answer.places.filter((place) => place.latitude != null);
     await redraw();
@@ -76,7 +76,7 @@ const endsOf = (flow) =>
 
 function scene({ places, flows }, params) {
   const most = places[0]?.sites ?? 1;
-  const largest = places.length > 200 ? 26 : places.length > 20 ? 38 : 52;
+  const largest = places.length > 20 ? 38 : 52;
   const isChosen = (place) => params.country && PLACE.slice(0, 3).every((name) => (place[name] ?? undefined) === params[name]);
   const points = places.map((place) => ({
     ...onEarth(place),
