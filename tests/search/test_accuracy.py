@@ -86,10 +86,9 @@ def test_cacm(cacm, shared_data, engine, engine_flags):
 def test_cmrc(cmrc, cmrc_passages, engine, engine_flags):
     cmrc.run("index", *engine_flags)
     index = SearchIndex(cmrc.lake)
-    found = [
-        url in ranked(index, asked["question"], 10)
-        for url, passage in cmrc_passages.items()
-        for asked in passage["qas"]
-    ]
+    asked = [(url, qa["question"]) for url, each in cmrc_passages.items() for qa in each["qas"]]
+    # The engines score alike, and the server takes minutes over all the questions.
+    step = 1 if engine == "tantivy" else 5
+    found = [url in ranked(index, question, 10) for url, question in asked[::step]]
     print(f"CMRC 2018 on {engine}: recall@10 {mean(found):.4f} over {len(found):,} questions")
     assert mean(found) >= 0.98

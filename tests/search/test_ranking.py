@@ -124,8 +124,8 @@ def test_copies_are_shown_once_by_the_original_or_the_nearest(index_of):
 
 @pytest.mark.parametrize("near", [None, "Kazan"])
 def test_pages_of_results_neither_overlap_nor_skip(index_of, near):
-    cities = ["Kazan", "Samara", None]
-    pages = [page(f"s{n}", f"tea {prose(n % 4)}", at=cities[n % 3]) for n in range(60)]
+    cities = ["Kazan", "Zelenodolsk, Tatarstan", "Samara", "Samara", None]
+    pages = [page(f"s{n}", f"tea {prose(n % 7 * 9)}", at=cities[n % 5]) for n in range(60)]
     index, place = (
         index_of([*pages, page("big", "tea", relative_rank=9)]),
         near and find_place(near),

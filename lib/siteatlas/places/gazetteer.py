@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from siteatlas.errors import UserError
-from siteatlas.places.index import Arrays, Index, Lines
+from siteatlas.places.index import Arrays, Index, Lines, read_arrays
 from siteatlas.places.names import name_key
 from siteatlas.places.place import KILOMETRES_PER_DEGREE, Place, Point, kilometres
 
@@ -194,9 +194,9 @@ class Gazetteer:
 @cache
 def load_gazetteer(path: Path = GAZETTEER_FILE) -> Gazetteer:
     """Read the gazetteer, once per process."""
-    with np.load(path) as file:
-        if (version := int(file["version"])) != FORMAT_VERSION:
-            raise UserError(
-                f"{path} is a gazetteer of format {version}, but format {FORMAT_VERSION} is needed."
-            )
-        return Gazetteer(dict(file))
+    arrays = read_arrays(path)
+    if (version := int(arrays["version"])) != FORMAT_VERSION:
+        raise UserError(
+            f"{path} is a gazetteer of format {version}, but format {FORMAT_VERSION} is needed."
+        )
+    return Gazetteer(arrays)

@@ -33,18 +33,28 @@ def rank(
     """At least the best `count`, if there are so many, and the number of matching pages."""
     count = max(count, FIRST_PAGE)
     anywhere, matches = _best_of_groups(engine, request, count)
-    candidates = []
+    ranked = [Ranked(hit, ANYWHERE, 1.0) for hit in anywhere]
+    if not (anywhere and rings):
+        return ranked, matches
+    groups = tuple(hit.group for hit in anywhere)
     for ring in rings:
+        factor = 1 + near_weight * ring.closeness
         within = replace(request, required=(*request.required, ring.tags))
+        # Wide rings cost most, and seldom can lift a page that scores below all those seen.
+        if len(ranked) < count or factor * anywhere[-1].score < ranked[count - 1].score:
+            within = replace(within, only_groups=groups)
         hits, _ = _best_of_groups(engine, within, count)
-        candidates += [Ranked(hit, ring, 1 + near_weight * ring.closeness) for hit in hits]
-    candidates += [Ranked(hit, ANYWHERE, 1.0) for hit in anywhere]
-    best: dict[int, Ranked] = {}
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        best.setdefault(candidate.hit.group, candidate)
-    ranked = list(best.values())
-    _keep_on_first_page(ranked, [best[hit.group] for hit in anywhere[:FIRST_PAGE]])
+        ranked = _merged(ranked, [Ranked(hit, ring, factor) for hit in hits])
+    by_group = {each.hit.group: each for each in ranked}
+    _keep_on_first_page(ranked, [by_group[group] for group in groups[:FIRST_PAGE]])
     return ranked, matches
+
+
+def _merged(ranked: list[Ranked], more: list[Ranked]) -> list[Ranked]:
+    best: dict[int, Ranked] = {}
+    for each in sorted(ranked + more, key=lambda each: (-each.score, -each.ring.closeness)):
+        best.setdefault(each.hit.group, each)
+    return list(best.values())
 
 
 def _best_of_groups(engine: Engine, request: Request, count: int) -> tuple[list[Hit], int]:

@@ -116,6 +116,8 @@ def _converted(document: Document) -> tantivy.Document:
 
 def _query(request: Request) -> Query:
     filters = [Query.term_set_query(_SCHEMA, "tags", tags) for tags in request.required]
+    if request.only_groups:
+        filters.append(Query.term_set_query(_SCHEMA, "group", request.only_groups))
     if request.first_day or request.last_day:
         days = request.first_day, request.last_day
         filters.append(Query.range_query(_SCHEMA, "day", FieldType.Integer, *days))

@@ -25,6 +25,7 @@ class Request:
     """A page must match one, and scores the sum of all."""
     required: tuple[tuple[str, ...], ...] = ()
     """A page must have a tag of each of these."""
+    only_groups: tuple[int, ...] = ()
     barred_tags: tuple[str, ...] = ()
     barred_groups: tuple[int, ...] = ()
     first_day: int | None = None

@@ -62,6 +62,8 @@ class RemoteEngine:
 
 def _query(request: Request) -> Json:
     filters: list[Json] = [{"terms": {"tags": tags}} for tags in request.required]
+    if request.only_groups:
+        filters.append({"terms": {"group": request.only_groups}})
     if request.first_day or request.last_day:
         filters.append({"range": {"day": {"gte": request.first_day, "lte": request.last_day}}})
     barred = {"tags": request.barred_tags, "group": request.barred_groups}
