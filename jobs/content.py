@@ -1,0 +1,11 @@
+"""Find each page's main content, and the pages that repeat another.
+
+spark-submit jobs/content.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["content", *sys.argv[1:]]))

@@ -1,0 +1,11 @@
+"""Find the words that set each page and site apart.
+
+spark-submit jobs/keywords.py --help
+"""
+
+import sys
+
+from siteatlas.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["keywords", *sys.argv[1:]]))
