@@ -27,7 +27,7 @@ def _lines(site: Business) -> Iterator[str]:
     draw = random.Random(f"visitors {site.host}")
     weights = [nearness(site.town, town) ** 2 if site.town else 1 for town in TOWNS]
     if site.town:
-        home, local_share = TOWNS.index(site.town), draw.uniform(0.3, 0.7)
+        home, local_share = TOWNS.index(site.town), draw.uniform(0.45, 0.75)
         weights[home] = (sum(weights) - weights[home]) * local_share / (1 - local_share)
     for day in _DAYS:
         agents = [ROBOT] + [BROWSER] * draw.randint(4, 9)

@@ -60,12 +60,13 @@ def measure_coverage(lake: Snapshot, question: Question) -> Coverage:
     crawled = "SELECT site, pages FROM site_nodes WHERE pages > 0"
     if not lake.has("site_nodes"):
         crawled = "SELECT site, count(DISTINCT url) AS pages FROM pages GROUP BY site"
+    # Hashes join sooner than names, and in less memory.
     rows = lake.rows(f"""
         WITH counts AS (
             SELECT method, count(*) AS sites, coalesce(sum(pages), 0)::BIGINT AS pages
-            FROM ({crawled})
-            FULL JOIN (SELECT DISTINCT site FROM visit_histograms) USING (site)
-            FULL JOIN site_geo USING (site)
+            FROM (SELECT hash(site) AS key, pages FROM ({crawled}))
+            FULL JOIN (SELECT DISTINCT hash(site) AS key FROM visit_histograms) USING (key)
+            FULL JOIN (SELECT hash(site) AS key, method FROM site_geo) USING (key)
             GROUP BY method
         )
         SELECT *, sites / sum(sites) OVER () AS site_share,
