@@ -29,10 +29,10 @@ class Server:
     @classmethod
     def of(cls, url: str, settings: Settings) -> "Server":
         index, storage = settings.index, settings.storage
-        password, file = index.opensearch_password, index.opensearch_ca
+        user, password, file = index.opensearch_user, index.opensearch_password, index.opensearch_ca
         return cls(
             *(url, storage.http_retries, storage.http_backoff_seconds),
-            credentials=password and f"{index.opensearch_user}:{password.get_secret_value()}",
+            credentials=f"{user}:{password.get_secret_value()}" if password else None,
             authority=file and Location.of(file, storage).read().decode(),
         )
 
