@@ -58,8 +58,9 @@ def test_jars_match_the_pinned_libraries():
     ("folders", "barred"),
     [
         (["web", "places", "address", "storage"], {"pyspark", "lake", "ingest", "geo", "graph"}),
-        (["reports"], {"pyspark", "runner", "cli"}),
-        (["ingest", "geo", "graph", "text", "lake"], {"runner", "cli", "reports"}),
+        (["reports", "explorer", "crawl", "ontology"], {"pyspark", "runner", "cli"}),
+        (["ingest", "geo", "graph", "text", "lake"], {"runner", "cli", "reports", "explorer"}),
+        (["topics", "search", "focus"], {"runner", "cli", "reports", "explorer"}),
         (["ingest"], {"geo", "graph"}),
         (["geo"], {"ingest", "graph"}),
         (["graph"], {"ingest", "geo"}),
