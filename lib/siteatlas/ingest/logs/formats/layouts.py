@@ -28,9 +28,9 @@ class Layout:
     def cut(self, lines: pa.Array) -> dict[str, pa.Array]:
         """The fields of lines that fit, by role."""
         _, offsets, text = lines.buffers()
-        bounds = np.frombuffer(offsets, np.int32)[lines.offset :][: len(lines) + 1]
+        bounds = np.frombuffer(offsets, np.int32)[lines.offset :][: len(lines) + 1].astype(np.intp)
         places_of = cache(lambda mark: np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark)))
-        found, starts = {}, bounds[:-1].astype(np.intp) + len(self.opening)
+        found, starts = {}, bounds[:-1] + len(self.opening)
         for role, after in self.fields:
             ends = _next_of(places_of(after[0]), starts) if after else bounds[1:]
             if role:
