@@ -36,7 +36,9 @@ def test_each_run_leaves_a_record(sample_atlas):
 def test_a_rerun_does_only_what_a_change_calls_for(sample_atlas, sample, tmp_path):
     atlas = sample_atlas.copy_to(tmp_path / "lake")
     atlas.run("run", *run_flags(sample))
-    assert set(last_statuses(atlas).values()) == {"unchanged"}
+    statuses = last_statuses(atlas)
+    assert statuses.pop("classify") == "skipped"
+    assert set(statuses.values()) == {"unchanged"}
 
     atlas.run("run", "--until", "locate", "--to", "2026-03-20")
     ran = {stage for stage, status in last_statuses(atlas).items() if status == "done"}
