@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from typing import Generic
 
 import pytest
 
@@ -24,6 +25,15 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--heavy"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("heavy")])
         items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+def pytest_runtest_setup():
+    """Importing Scrapy puts an attribute on Generic that Spark ML's classes cannot inherit.
+
+    Only tests crawl and train in one process.
+    """
+    if "__provides__" in vars(Generic):
+        del Generic.__provides__
 
 
 @pytest.hookimpl(wrapper=True)

@@ -159,5 +159,5 @@ def test_a_failed_job_is_tried_again_and_turns_its_task_red(airflow):
 def test_a_master_url_reaches_spark_submit_unchanged(airflow, url):
     airflow.submit_through("true")  # These masters do not exist, and nothing may call them.
     airflow.use_master(url)
-    airflow.run("tasks", "test", "siteatlas", "graph", "2026-04-03")
+    airflow.run("tasks", "test", "siteatlas", "visits", "2026-04-03")
     assert airflow.submitted()[-1].startswith(f"--master {url} ")
