@@ -28,12 +28,12 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_runtest_setup():
-    """Importing Scrapy puts an attribute on Generic that Spark ML's classes cannot inherit.
+    """Importing Scrapy puts attributes on Generic that Spark ML's classes cannot inherit.
 
     Only tests crawl and train in one process.
     """
-    if "__provides__" in vars(Generic):
-        del Generic.__provides__
+    for name in vars(Generic).keys() & {"__implemented__", "__providedBy__", "__provides__"}:
+        delattr(Generic, name)
 
 
 @pytest.hookimpl(wrapper=True)
