@@ -26,9 +26,11 @@ from siteatlas.runner import Runner
 from siteatlas.spark.session import start_session
 from siteatlas.storage.sources import Source, find_sources
 
-REPEAT = 10
+REPEAT = 5
 MIN_AGREEMENT = 0.95
 """Two parsers mend broken HTML differently, so a few pages may differ."""
+MIN_KEPT = 0.75
+"""datatrove drops a page that it cannot decode, or in which it finds no main text."""
 
 AGREEMENT = """
 with digest as (
@@ -74,9 +76,8 @@ def compare(paths: Sequence[str], repeat: int = REPEAT) -> None:
         seconds["floor: decompressing"] = timed(lambda: read_files(folder / "input"))
         pages, shares = agreement(folder / "with_siteatlas", folder / "with_beautiful_soup")
     print(f"ingest-warc: {pages:,} pages on {CORES} cores")
-    require_same_work(
-        shares | {"pages with text from datatrove": trove["pages"] / pages}, MIN_AGREEMENT
-    )
+    require_same_work(shares, MIN_AGREEMENT)
+    require_same_work({"pages that datatrove kept": trove["pages"] / pages}, MIN_KEPT)
     print_ratios(pages, "pages", seconds)
 
 

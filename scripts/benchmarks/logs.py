@@ -63,12 +63,13 @@ def compare(lines: int = LINES) -> None:
             ),
         }
         tables = {"ours": f"{lake}/hits/*/*.parquet", "theirs": str(table), "lines": lines}
-        read_by_goaccess = json.loads(report.read_bytes())["general"]["valid_requests"]
+        # GoAccess cuts the names of places in the middle of a character.
+        totals = json.loads(report.read_text(errors="replace"), strict=False)["general"]
         agreement = {
             "hits by site and status, as DuckDB's": duckdb.execute(_SAME_COUNTS, tables).fetchall()[
                 0
             ][0],
-            "lines that GoAccess read": read_by_goaccess / lines,
+            "lines that GoAccess read": totals["valid_requests"] / lines,
         }
     print(f"ingest-logs: {lines:,} lines on {CORES} cores")
     require_same_work(agreement, 1)

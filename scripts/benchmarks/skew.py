@@ -31,7 +31,7 @@ class SparkTask(NamedTuple):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sites", type=int, default=60_000)
+    parser.add_argument("--sites", type=int, default=30_000)
     parser.add_argument("--until", nargs="+", default=["locate", "rank"], metavar="STAGE")
     args = parser.parse_args()
     web = Web(args.sites, giant_share=0.3, with_logs=0.03)

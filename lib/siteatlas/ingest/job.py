@@ -64,7 +64,9 @@ def _balanced(
 ) -> list[list[Unit]]:
     """Deal the units, largest first, to tasks of about equal bytes."""
     costs = [_TASK_BYTES if (known := size(unit)) is None else known for unit in units]
-    count = max(1, min(len(units), max(cores, sum(costs) // _TASK_BYTES)))
+    # Whole waves: three tasks on two cores would leave one idle for half of the time.
+    waves = max(1, round(sum(costs) / (cores * _TASK_BYTES)))
+    count = max(1, min(len(units), waves * cores))
     tasks: list[list[Unit]] = [[] for _ in range(count)]
     loads = [(0, number) for number in range(count)]
     for cost, unit in sorted(zip(costs, units, strict=True), key=lambda pair: -pair[0]):
