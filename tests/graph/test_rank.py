@@ -1,8 +1,11 @@
+from unittest.mock import Mock
+
 import networkx as nx
 import pytest
 
 from siteatlas.config import load_settings
 from siteatlas.errors import UserError
+from siteatlas.graph.engines import distributed
 from siteatlas.graph.trusted import read_trusted
 from siteatlas.pipeline import STAGES
 from siteatlas.runner import Runner
@@ -51,6 +54,19 @@ def test_the_local_engine_needs_no_spark_and_ranks_as_it_does_with_it(atlas, web
     record = Runner(atlas.lake, settings, spark=pytest.fail).run(STAGES["rank"])
     assert record.rows == {"site_ranks": len(web), "page_ranks": 0}
     assert atlas.contents()["site_ranks"] == with_spark
+
+
+@pytest.mark.parametrize(("bytes_a_node", "uses"), [(1_000, 1), (10**12, 0)])
+def test_graphframes_gets_only_a_graph_that_fits_the_cache(
+    atlas, web, monkeypatch, bytes_a_node, uses
+):
+    graph_frame = Mock(wraps=distributed.GraphFrame)
+    monkeypatch.setattr(distributed, "GraphFrame", graph_frame)
+    monkeypatch.setattr(distributed, "_CACHED_BYTES_A_NODE", bytes_a_node)
+    put_graph(atlas, web)
+    atlas.run("rank")
+    assert graph_frame.call_count == uses
+    assert l1(column(atlas, "pagerank"), exact_pagerank(web)) < 1e-4
 
 
 def test_too_few_rounds_are_reported(atlas, web):

@@ -18,6 +18,12 @@ ONE_TASK = {
 }
 
 
+def cache_bytes(spark: SparkSession) -> int:
+    """How much the JVMs that are running now can cache in memory."""
+    stores = spark._jsc.sc().getExecutorMemoryStatus().values().toList()
+    return sum(stores.apply(at)._1() for at in range(stores.size()))
+
+
 @contextmanager
 def configured(spark: SparkSession, properties: Mapping[str, str]) -> Iterator[None]:
     before = {key: str(spark.conf.get(key)) for key in properties}

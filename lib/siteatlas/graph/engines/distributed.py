@@ -19,10 +19,14 @@ from siteatlas.graph.engines.rounds import Rounds, rounds_for
 from siteatlas.graph.model import Graph
 from siteatlas.job import Job
 from siteatlas.spark.session import ensure_loaded
+from siteatlas.spark.tuning import cache_bytes
 
 # GraphFrames' PageRank is quick, but keeps its whole lineage and cannot say if it converged.
 # So it runs this many rounds, and checkpointed ones then measure the change and finish.
 _GRAPHFRAMES_ROUNDS = 25
+# It also caches in memory alone, and computes whatever was evicted again from the first round.
+_CACHED_BYTES_A_NODE = 1_000
+_CACHED_BYTES_AN_EDGE = 150
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class DistributedEngine:
     def pagerank(self, damping: float, stop: Stop, weighted: bool = False) -> Scores:
         edges = self.graph.edges if weighted else self._plain_edges
         evenly = F.lit(1 / self.graph.node_count)
-        done = 0 if weighted or stop.rounds <= _GRAPHFRAMES_ROUNDS else _GRAPHFRAMES_ROUNDS
+        suits = not weighted and stop.rounds > _GRAPHFRAMES_ROUNDS and self._fits_the_cache()
+        done = _GRAPHFRAMES_ROUNDS if suits else 0
         with rounds_for(self.job, self.graph.edge_count) as rounds:
             start = self.graph.nodes.select("id", evenly.alias("rank"))
             if done:
@@ -78,6 +83,11 @@ class DistributedEngine:
     @property
     def _plain_edges(self) -> DataFrame:
         return self.graph.edges.withColumn("links", F.lit(1))
+
+    def _fits_the_cache(self) -> bool:
+        nodes, edges = self.graph.node_count, self.graph.edge_count
+        needed = nodes * _CACHED_BYTES_A_NODE + edges * _CACHED_BYTES_AN_EDGE
+        return needed <= cache_bytes(self.job.spark)
 
     def _graphframes_pagerank(self, rounds: Rounds, damping: float) -> DataFrame:
         self._load_graphframes()
