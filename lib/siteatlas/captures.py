@@ -33,6 +33,21 @@ def from_latest(
     return derived.join(latest, F.struct(*CAPTURE_KEY) == F.col("_latest"), "semi")
 
 
+def captured_links(pages: DataFrame, redirects: DataFrame, target: str = "site") -> DataFrame:
+    """For each URL's latest capture: url, site, is_page, and the sites or URLs that it endorses."""
+    # A function of whole links would make Spark read their anchors too.
+    followed = F.zip_with(
+        f"links.{target}", "links.nofollow", lambda to, no: F.when(~no.eqNullSafe(True), to)
+    )
+    of_pages = pages.select(
+        *CAPTURE_KEY, "site", F.lit(True).alias("is_page"), followed.alias("targets")
+    )
+    of_redirects = redirects.select(*CAPTURE_KEY, "site", F.lit(False), F.array(f"target_{target}"))
+    captures = pages.unionByName(redirects, allowMissingColumns=True)
+    latest = from_latest(of_pages.union(of_redirects), captures, want="links")
+    return latest.select("url", "site", "is_page", F.array_compact("targets").alias("targets"))
+
+
 def url_address(url: str) -> Column:
     """A URL without the differences that links to one page have: scheme, www, last slash."""
     return F.regexp_replace(url, r"^https?://(www\.)?|/$", "").alias("address")

@@ -3,7 +3,7 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from siteatlas.captures import CAPTURE_KEY, from_latest
+from siteatlas.captures import captured_links
 from siteatlas.crawl import urls
 from siteatlas.focus.settings import FrontierSettings
 from siteatlas.job import Job, Outputs
@@ -13,21 +13,12 @@ from siteatlas.web.sites import SiteRules
 def build(job: Job) -> Outputs:
     pages, redirects = job.table("pages"), job.table("redirects")
     rules = SiteRules.load(job.settings.sites, job.settings.storage)
-    linking = with_worth(
-        outlinks(pages, redirects), job.table("site_ranks"), job.table("page_relevance")
+    outlinks = captured_links(pages, redirects, "url").select(
+        "url", "site", F.array_distinct("targets").alias("targets")
     )
+    linking = with_worth(outlinks, job.table("site_ranks"), job.table("page_relevance"))
     fetched = pages.select("url").union(redirects.select("url"))
     return {"frontier": best(unfetched(linked(linking), fetched, rules), job.settings.frontier)}
-
-
-def outlinks(pages: DataFrame, redirects: DataFrame) -> DataFrame:
-    """url, site and targets, of each URL's latest capture. A redirect is a page with one link."""
-    followed = F.filter("links", lambda link: ~F.coalesce(link.nofollow, F.lit(False)))
-    of_pages = pages.select(*CAPTURE_KEY, "site", F.array_distinct(followed.url).alias("targets"))
-    of_redirects = redirects.select(*CAPTURE_KEY, "site", F.array("target_url"))
-    captures = pages.unionByName(redirects, allowMissingColumns=True)
-    latest = from_latest(of_pages.union(of_redirects), captures, want="links")
-    return latest.select("url", "site", "targets")
 
 
 def with_worth(linking: DataFrame, ranks: DataFrame, relevance: DataFrame) -> DataFrame:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from siteatlas.captures import captured_links
 from siteatlas.graph.engines.choice import engine_for
 from siteatlas.graph.engines.engine import Engine, Scores
 from siteatlas.graph.model import Graph
 from siteatlas.graph.rank_on_driver import site_ranks_on_driver
 from siteatlas.graph.settings import RankSettings
-from siteatlas.graph.site_graph import captured_links
 from siteatlas.graph.trusted import note_trusted, trusted_sites
 from siteatlas.job import Job, Outputs, Task
 from siteatlas.lake.lake import Files

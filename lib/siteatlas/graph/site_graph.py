@@ -3,7 +3,7 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from siteatlas.captures import CAPTURE_KEY, from_latest
+from siteatlas.captures import captured_links
 from siteatlas.graph.model import edges_among
 from siteatlas.job import Job, Outputs
 from siteatlas.web.sites import SiteRules, domain_of
@@ -27,21 +27,6 @@ def site_graph(job: Job, crawl: str | None = None) -> tuple[DataFrame, DataFrame
     if not job.settings.graph.domain_links:
         edges = edges.where(_domain("src") != _domain("dst"))
     return nodes.withColumn("domain", _domain("site")), edges
-
-
-def captured_links(pages: DataFrame, redirects: DataFrame, target: str = "site") -> DataFrame:
-    """For each URL's latest capture: url, site, is_page, and the sites or URLs that it endorses."""
-    # A function of whole links would make Spark read their anchors too.
-    followed = F.zip_with(
-        f"links.{target}", "links.nofollow", lambda to, no: F.when(~no.eqNullSafe(True), to)
-    )
-    of_pages = pages.select(
-        *CAPTURE_KEY, "site", F.lit(True).alias("is_page"), followed.alias("targets")
-    )
-    of_redirects = redirects.select(*CAPTURE_KEY, "site", F.lit(False), F.array(f"target_{target}"))
-    captures = pages.unionByName(redirects, allowMissingColumns=True)
-    latest = from_latest(of_pages.union(of_redirects), captures, want="links")
-    return latest.select("url", "site", "is_page", F.array_compact("targets").alias("targets"))
 
 
 def site_pairs(captured: DataFrame, listed: DataFrame) -> DataFrame:
