@@ -65,6 +65,12 @@ class Cluster:
             return json.load(response)
 
 
+def executor_of(worker):
+    """spark-class turns into the worker's JVM, and may leave it a finished subshell as a child."""
+    [executor] = [one for one in psutil.Process(worker.pid).children() if one.name() == "java"]
+    return executor
+
+
 def has_unfinished_task(driver_log, executor):
     started = re.findall(rf"Starting task .*executor {executor},", driver_log)
     return len(started) > len(re.findall(rf"Finished task .*\(executor {executor}\)", driver_log))
@@ -108,7 +114,7 @@ def test_a_run_that_loses_a_worker_gives_the_rows_of_a_local_one(
     with running(command, log, env=spark_environment(), cwd=tmp_path) as driver:
         wait_for(lambda: atlas.lake.manifest("hits") or driver.poll() is not None, log)
         # Stop a worker's executor, so that it is sure to die with a task in hand.
-        [executor] = psutil.Process(cluster.workers[0].pid).children()
+        executor = executor_of(cluster.workers[0])
         number = executor.cmdline()[executor.cmdline().index("--executor-id") + 1]
         executor.suspend()
         wait_for(lambda: has_unfinished_task(log.read_text(), number), log, seconds=100)
