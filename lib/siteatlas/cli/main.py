@@ -1,18 +1,18 @@
 """The entry point: pick a command, read its settings, and turn failures into one sentence."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from siteatlas import __version__
-from siteatlas.cli.flags import add_common_flags, settings_from
 from siteatlas.errors import UserError
 from siteatlas.pipeline import STAGES
 
 # Each command's module has configure(parser) and run(args, settings). Only the chosen one is
-# imported, so that a command without Spark starts at once.
+# imported, and the settings with it, so that a command without Spark starts at once.
 COMMANDS = {
     "demo": ("demo", "Build a sample crawl and logs, then run the pipeline on them."),
     "run": ("run", "Run every stage whose inputs exist."),
@@ -33,9 +33,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parse(sys.argv[1:] if argv is None else argv)
+    args = _parse_own_arguments() if argv is None else _parse(argv)
     try:
-        args.run(args, settings_from(args))
+        _run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -49,6 +49,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _parse_own_arguments() -> argparse.Namespace:
+    """Parsing imports the command. Seeking garbage in what that makes is a tenth of `search`."""
+    gc.disable()
+    args = _parse(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    return args
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="siteatlas", description="Place and rank web sites, from crawls and access logs."
@@ -58,11 +67,19 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if name in argv[:1]:
+            from siteatlas.cli.flags import add_common_flags
+
             module = import_module(f"siteatlas.cli.{module_name}")
             command.set_defaults(command=name, run=module.run)
             add_common_flags(command)
             module.configure(command)
     return parser.parse_args(argv or ["--help"])
+
+
+def _run(args: argparse.Namespace) -> None:
+    from siteatlas.cli.flags import settings_from
+
+    args.run(args, settings_from(args))
 
 
 def _is_for_the_user(error: Exception) -> bool:

@@ -1,8 +1,6 @@
 """siteatlas search."""
 
 import argparse
-import atexit
-import gc
 import re
 import sys
 from collections.abc import Iterator
@@ -48,7 +46,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> None:
-    atexit.register(gc.freeze)  # Collecting garbage on the way out takes a tenth of a second.
     near, place = (find_place(name) if name else None for name in (args.near, args.place))
     site = args.site and site_named(args.site, settings)
     found = SearchIndex(open_lake(args, settings), settings).search(
