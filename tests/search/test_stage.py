@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.atlas import siteatlas
-from tests.graph.graphs import page
+from tests.graph.graphs import capture, link, page
 from tests.search.pages import marked, search, urls
 from tests.search.pizza_web import BLOG, GUIDE, PIZZERIAS, SPAM, response
 
@@ -31,6 +31,17 @@ def test_anchors_follow_redirects_unless_they_are_nofollow(pizza_atlas):
     assert first["url"] == GUIDE
     assert first["parts"]["matches"] == {"title": 0, "text": 0, "anchors": 1}
     assert urls(pizza_atlas, "шарлатаны") == [BLOG]
+
+
+def test_anchors_go_where_an_address_led_when_it_was_last_captured(atlas):
+    back, english, parked = "http://back.example/", "https://a.example/en", "http://parked.example/"
+    links = [link(back, anchor="revived"), link("https://a.example/", anchor="moved")]
+    targets = [page(url, text=url, day=2) for url in (back, english, parked)]
+    atlas.put("pages", [page(BLOG, links, text="blog"), *targets])
+    hops = {back: parked, "http://a.example/": "https://a.example/", "https://a.example/": english}
+    atlas.put("redirects", [capture(url, day=1) | {"target_url": to} for url, to in hops.items()])
+    atlas.run("index")
+    assert (urls(atlas, "revived"), urls(atlas, "moved")) == ([back], [english])
 
 
 def test_only_the_latest_capture_is_indexed(pizza_atlas):

@@ -3,7 +3,7 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from siteatlas.captures import CAPTURE_KEY, from_latest, latest_captures, url_address
+from siteatlas.captures import CAPTURE_KEY, from_latest, url_address
 from siteatlas.job import Job
 from siteatlas.lake.query import Database
 
@@ -56,21 +56,30 @@ def incoming_anchors(pages: DataFrame, redirects: DataFrame) -> DataFrame:
         .select("domain", url_address("url"), F.lower("anchor").alias("text"))
         .distinct()
     )
-    hops = (
-        redirects.join(latest_captures(redirects), CAPTURE_KEY, "semi")
-        .select(url_address("url"), url_address("target_url").alias("target"))
-        .groupBy("address")
-        .agg(F.min("target").alias("target"))
-    )
     commonest = Window.partitionBy("address").orderBy(F.desc("sites"), "text")
     return (
-        links.join(hops, "address", "left")
+        links.join(_moves(pages, redirects), "address", "left")
         .groupBy(F.coalesce("target", "address").alias("address"), "text")
         .agg(F.count_distinct("domain").alias("sites"))
         .withColumn("nth", F.row_number().over(commonest))
         .where(F.col("nth") <= _ANCHORS_A_PAGE)
         .groupBy("address")
         .agg(F.sort_array(F.collect_list(F.struct("sites", "text")), asc=False).alias("anchors"))
+    )
+
+
+def _moves(pages: DataFrame, redirects: DataFrame) -> DataFrame:
+    """address and target, for each address whose latest capture is a redirect to another."""
+    stays = pages.select(url_address("url"), "fetched_at", F.lit(None).alias("target"))
+    leaves = redirects.select(
+        url_address("url"), "fetched_at", url_address("target_url").alias("target")
+    )
+    # A redirect that only adds https, www or a slash says nothing of where the address ends up.
+    return (
+        stays.union(leaves.where(F.col("address") != F.col("target")))
+        .groupBy("address")
+        .agg(F.max(F.struct("fetched_at", "target"))["target"].alias("target"))
+        .dropna(subset="target")
     )
 
 
