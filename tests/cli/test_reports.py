@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 
@@ -27,12 +28,12 @@ def labelled(tmp_path):
 
 
 def test_sql_writes_nested_values_times_and_repeated_names(labelled):
-    query = "SELECT [1] AS a, 2.5 AS a, TIMESTAMPTZ '2026-01-02 03:00:00+01' AS t, NULL AS n"
+    query = "SELECT [1] AS a, 2.5 AS a, TIMESTAMPTZ '2026-01-02 03:00:00+01' AS t, NULL AS a_1"
     assert json.loads(labelled.run("sql", "--format", "json", query).out) == [
-        {"a": [1], "a_1": 2.5, "t": "2026-01-02T02:00:00+00:00", "n": None}
+        {"a": [1], "a_1": 2.5, "t": "2026-01-02T02:00:00+00:00", "a_1_1": None}
     ]
     as_csv = labelled.run("sql", "--format", "csv", query).out
-    assert as_csv == "a,a_1,t,n\n[1],2.5,2026-01-02T02:00:00+00:00,\n"
+    assert as_csv == "a,a_1,t,a_1_1\n[1],2.5,2026-01-02T02:00:00+00:00,\n"
 
 
 @pytest.mark.parametrize("argv", [["sql", "FROM site_geo"], ["explain", "s1.example"]])
@@ -61,12 +62,26 @@ def test_a_failed_export_leaves_the_old_file(labelled, tmp_path):
     assert old.read_text() == "kept"
 
 
+def test_an_export_replaces_no_pipe_or_folder(labelled, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    for out in (pipe, tmp_path):
+        assert "is not a plain file" in labelled.fail("export", "--out", out)
+    assert pipe.is_fifo()
+
+
 def test_an_audit_sample_is_seeded_and_drawn_per_method(labelled):
-    def sample(seed):
-        return records(labelled.run("audit", "--size", 10, "--seed", seed).out)
+    def sample(seed, size=10):
+        return records(labelled.run("audit", "--size", size, "--seed", seed).out)
 
     assert [row["method"] for row in sample(1)] == ["address"] * 10 + ["visits"] * 5
     assert sample(1) == sample(1) != sample(2)
+    assert sample(1, size=20)[:10] == sample(1)[:10]
+
+
+def test_an_audit_sheet_has_no_formula_when_read_with_semicolons(labelled):
+    labelled.put("site_geo", [{"site": "a.example", "method": "address", "evidence": "Köln;=1+1"}])
+    _, cells = csv.reader(io.StringIO(labelled.run("audit").out), delimiter=";")
+    assert cells[1].startswith("'=1+1")
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])

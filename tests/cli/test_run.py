@@ -1,4 +1,4 @@
-"""The whole pipeline, on the demo's sample and on real input."""
+"""The whole pipeline, on the invented sample and on real input."""
 
 import json
 

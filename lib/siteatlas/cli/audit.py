@@ -9,7 +9,7 @@ from siteatlas.config import Settings
 from siteatlas.errors import UserError
 from siteatlas.lake.query import Database
 from siteatlas.reports.audit import SHEET_COLUMNS, draw_sample, score_sheet
-from siteatlas.reports.formats import write_csv
+from siteatlas.reports.formats import as_sheet
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,4 +35,4 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         raise UserError(f"{args.out} exists and may hold answers; choose another name.")
     sample = draw_sample(Database(open_lake(args, settings)), args.size, args.seed)
     with output(args.out) as stream:
-        write_csv(SHEET_COLUMNS, sample, stream)
+        stream.write(as_sheet(SHEET_COLUMNS, sample))

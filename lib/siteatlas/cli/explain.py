@@ -17,7 +17,7 @@ _BAR_WIDTH = 20
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("site", metavar="SITE", help="A host name, or any URL on the site.")
-    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--format", choices=["text", "json"], type=str.lower, default="text")
 
 
 def run(args: argparse.Namespace, settings: Settings) -> None:

@@ -13,6 +13,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from siteatlas.errors import UserError
 from siteatlas.reports.formats import as_text
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -25,6 +26,8 @@ def output(file: Path | None) -> Iterator[TextIO]:
     if file is None:
         yield sys.stdout
         return
+    if file.exists() and not file.is_file():
+        raise UserError(f"{file} is not a plain file; leave out --out to write to standard output.")
     draft = file.with_name(f".{file.name}.draft")
     # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
     encoding = "utf-8-sig" if file.suffix.lower() == ".csv" else "utf-8"

@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> None:
     lake = open_lake(args, settings)
-    hosts = [*args.allow_host, *filter(_HOST_NAME.fullmatch, [args.host])]
+    hosts = [*args.allow_host, *filter(_HOST_NAME.fullmatch, [args.host.lower()])]
     with (
         listen(args.host, args.port) as listener,
         explorer(lake, settings, listener, hosts, args.memory) as server,

@@ -2,8 +2,7 @@
 
 import argparse
 import sys
-from collections import Counter
-from itertools import islice
+from itertools import count, islice
 
 from siteatlas.cli.flags import open_lake
 from siteatlas.cli.output import show, table
@@ -19,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=["table", "csv", "json"],
+        type=str.lower,
         default="table",
         help=f"A table shows {_TABLE_ROWS:,} rows at most; the others stream them all.",
     )
@@ -42,9 +42,8 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
 
 def _distinct(names: list[str]) -> list[str]:
     """A join can give two columns one name."""
-    seen = Counter[str]()
-    distinct = []
+    distinct: list[str] = []
     for name in names:
-        distinct.append(f"{name}_{seen[name]}" if seen[name] else name)
-        seen[name] += 1
+        choices = (f"{name}_{number}" if number else name for number in count())
+        distinct.append(next(choice for choice in choices if choice not in distinct))
     return distinct

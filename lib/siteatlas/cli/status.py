@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=50,
         help="How many of the latest input files to account for (default: 50).",
     )
-    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--format", choices=["text", "json"], type=str.lower, default="text")
 
 
 def run(args: argparse.Namespace, settings: Settings) -> None:

@@ -1,8 +1,6 @@
 """Turning a function of the lake into a documented GET endpoint, with its CSV form."""
 
 import inspect
-import io
-import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
@@ -11,7 +9,7 @@ from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
 from siteatlas.explorer.live import LiveLake
 from siteatlas.lake.tables import TABLES
-from siteatlas.reports.formats import write_csv
+from siteatlas.reports.formats import as_sheet
 
 MOST_ROWS = 10_000
 
@@ -19,9 +17,6 @@ Text = Annotated[str, Field(max_length=500)]
 Limit = Annotated[int, Field(ge=1, le=MOST_ROWS, description="The most rows to return.")]
 Offset = Annotated[int, Field(ge=0, le=100_000, description="The rows to pass over first.")]
 Whole = Annotated[int, Field(ge=0, lt=2**63)]
-
-# A spreadsheet that expects semicolons or tabs starts cells in the middle of ours.
-_INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=[ "]*[=+\-@＝＋－＠])')
 
 _Answer = TypeVar("_Answer", bound=Callable[..., BaseModel])
 
@@ -97,12 +92,9 @@ def _columns(answer: type[BaseModel], name: str) -> list[str]:
 
 
 def _csv_file(answer: BaseModel, name: str) -> Response:
-    out = io.StringIO()
-    write_csv(_columns(type(answer), name), answer.model_dump(include={name})[name], out)
+    sheet = as_sheet(_columns(type(answer), name), answer.model_dump(include={name})[name])
     return Response(
-        _INNER_FORMULA.sub("'", out.getvalue()).encode(
-            "utf-8-sig"
-        ),  # Excel reads UTF-8 only after a byte order mark.
+        sheet.encode("utf-8-sig"),  # Excel reads UTF-8 only after a byte order mark.
         media_type="text/csv",
         headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
     )

@@ -50,9 +50,8 @@ class Precision:
 
     def as_row(self) -> Row:
         """With Wilson's 95% interval."""
-        from scipy.stats import (
-            binomtest,  # Takes a second to load, which drawing a sample need not.
-        )
+        # It takes a second to load, which drawing a sample need not wait for.
+        from scipy.stats import binomtest
 
         share = low = high = None
         if self.judged:

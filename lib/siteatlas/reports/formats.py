@@ -1,6 +1,7 @@
-"""Rows as CSV and JSON, streamed."""
+"""Rows as CSV and JSON."""
 
 import csv
+import io
 import json
 import math
 import re
@@ -13,7 +14,9 @@ import pyarrow as pa
 
 Row = dict[str, Any]
 
-_FORMULA = re.compile(r"(?![+-][\d.]*\Z)(?:\s*[=+\-@＝＋－＠]|\t)")
+_SIGN = r"[=+\-@＝＋－＠]"
+_FORMULA = re.compile(rf"(?![+-][\d.]*\Z)(?:\s*{_SIGN}|\t)")
+_INNER_FORMULA = re.compile(rf'(?<=[;\t\n])(?=[ "]*{_SIGN})')
 
 
 def each_row(batches: Iterable[pa.RecordBatch]) -> Iterator[Row]:
@@ -27,6 +30,12 @@ def write_csv(columns: list[str], rows: Iterable[Row], out: TextIO) -> None:
     writer.writerow(map(_inert, columns))
     for row in rows:
         writer.writerow(_inert(v) if isinstance(v, str) else as_text(v) for v in row.values())
+
+
+def as_sheet(columns: list[str], rows: Iterable[Row]) -> str:
+    """CSV for a spreadsheet, which starts cells within ours if it expects semicolons or tabs."""
+    write_csv(columns, rows, out := io.StringIO())
+    return _INNER_FORMULA.sub("'", out.getvalue())
 
 
 def write_json_list(items: Iterable[Any], out: TextIO) -> None:
