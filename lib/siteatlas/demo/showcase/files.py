@@ -1,8 +1,8 @@
 """Writing the showcase's input files."""
 
 from siteatlas.demo.crawl import Capture, warc
+from siteatlas.demo.files import write_missing
 from siteatlas.demo.logs import ip_database
-from siteatlas.demo.sample import write_missing
 from siteatlas.demo.showcase.focused import focused_crawl
 from siteatlas.demo.showcase.pages import Page, pages_of
 from siteatlas.demo.showcase.towns import TOWNS
