@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from siteatlas.errors import UserError
 from siteatlas.places.lookup import find_place
 from siteatlas.search.filters import Filters
-from siteatlas.search.snippets import pieces
 from siteatlas.text.chinese import Dictionary
 from tests.search.pages import marked, names, page
 
@@ -135,7 +134,7 @@ def test_the_snippet_is_the_passage_with_most_of_the_query(index_of):
     assert result.snippet.endswith(" …")
     assert len(result.snippet) < 250
     assert marked(result.snippet, result.highlights) == ["ovens", "beech wood"]
-    assert list(pieces(result.title, result.title_highlights)) == [("Oven", True), (" & Co", False)]
+    assert marked(result.title, result.title_highlights) == ["Oven"]
 
 
 def test_input_past_a_limit_is_refused(index_of):

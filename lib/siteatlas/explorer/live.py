@@ -13,11 +13,9 @@ from siteatlas.errors import UserError
 from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.lake.lake import Lake
 from siteatlas.places.gazetteer import load_gazetteer
+from siteatlas.search.index import REMOTE_RECHECK_SECONDS
 
 T = TypeVar("T")
-
-# On an object store, looking for new manifests costs a request a table.
-_REMOTE_RECHECK_SECONDS = 10
 
 
 class LiveLake:
@@ -37,7 +35,7 @@ class LiveLake:
         }
         self._turn = threading.Lock()
         self._snapshot = self._open()
-        self._recheck_seconds = 0 if lake.root.kind == "file" else _REMOTE_RECHECK_SECONDS
+        self._recheck_seconds = 0 if lake.root.kind == "file" else REMOTE_RECHECK_SECONDS
         self._checked_at = time.monotonic()
 
     def warm(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
 import pyarrow as pa
@@ -11,6 +11,7 @@ import pyarrow as pa
 from siteatlas.errors import UserError
 from siteatlas.lake.query import Database
 from siteatlas.lake.tables import TABLES
+from siteatlas.reports.formats import Row, each_row
 
 # Each table that the lake has gives its sites these attributes.
 _ATTRIBUTES = {
@@ -106,15 +107,14 @@ class _Selection:
     def _tables(self) -> list[str]:
         return list(filter(self.database.has, _ATTRIBUTES))
 
-    def _rows(self, select: str, *sites: str) -> Iterator[dict[str, Any]]:
+    def _rows(self, select: str, *sites: str) -> Iterator[Row]:
         """In the order of the columns `sites`, each of which must be in the selection."""
         parameters = []
         if self.aggregate is not None:
             members = "(SELECT site FROM site_topology WHERE aggregate = $1)"
             select += " WHERE " + " AND ".join(f"{site} IN {members}" for site in sites)
             parameters = [self.aggregate]
-        for batch in self.database.stream(f"{select} ORDER BY {', '.join(sites)}", parameters):
-            yield from batch.to_pylist()
+        return each_row(self.database.stream(f"{select} ORDER BY {', '.join(sites)}", parameters))
 
 
 def _text(value: object) -> str:

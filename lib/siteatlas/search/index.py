@@ -29,8 +29,10 @@ T = TypeVar("T")
 DEEPEST = 4_000
 """The most that offset and limit may add up to."""
 
+REMOTE_RECHECK_SECONDS = 10
+"""On an object store, looking for a new manifest costs a request."""
+
 _TABLE = "search_shards"
-_REMOTE_RECHECK_SECONDS = 10
 
 
 class SearchIndex:
@@ -82,10 +84,6 @@ class SearchIndex:
 
         return self._ask(answer)
 
-    def topics(self) -> list[str]:
-        """Those that a filter can name."""
-        return self._ask(lambda build: build.description.topics)
-
     def _ask(self, question: Callable[["_Build"], T]) -> T:
         while True:
             build = self._newest()
@@ -101,7 +99,7 @@ class SearchIndex:
             if self._build is None or time.monotonic() >= self._fresh_until:
                 self._build = self._reopened(self._build)
                 if self._lake.root.kind != "file":
-                    self._fresh_until = time.monotonic() + _REMOTE_RECHECK_SECONDS
+                    self._fresh_until = time.monotonic() + REMOTE_RECHECK_SECONDS
             return self._build
 
     def _reopened(self, build: "_Build | None") -> "_Build":

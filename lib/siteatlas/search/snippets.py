@@ -1,9 +1,6 @@
 """The passage of a page that best shows why it was found, and the words to mark in it."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
 
 from siteatlas.search.query import Query
 from siteatlas.search.terms import marked
@@ -19,11 +16,6 @@ _CUT = re.compile(rf".{{0,{_LENGTH}}}(?!\S)|.{{0,{_LENGTH}}}")
 # A shorter line is more likely of a menu than of the page's own text.
 _PROSE_LENGTH = 60
 _FURTHER_CHARACTERS = 4_000
-
-
-class Piece(NamedTuple):
-    text: str
-    is_match: bool
 
 
 class Marker:
@@ -76,14 +68,6 @@ class Marker:
 
     def _worth(self, terms: set[str]) -> float:
         return sum(sorted(self._rarity[term] for term in terms))
-
-
-def pieces(text: str, highlights: list[Span]) -> Iterator[Piece]:
-    """The whole text, cut where a highlight starts or ends."""
-    edges = [0, *(edge for span in highlights for edge in span), len(text)]
-    for number, (start, end) in enumerate(pairwise(edges)):
-        if start < end:
-            yield Piece(text[start:end], number % 2 == 1)
 
 
 def _pattern(phrase: tuple[str, ...]) -> re.Pattern[str]:

@@ -10,10 +10,13 @@ from siteatlas.explorer.endpoints import Endpoints, Question, Record, Text
 from siteatlas.explorer.snapshot import Snapshot
 from siteatlas.places.lookup import complete_place, find_place, full_name
 from siteatlas.search.filters import Filters
+from siteatlas.search.index import DEEPEST
 from siteatlas.search.results import Result
 from siteatlas.search.tags import Role
 
 endpoints = Endpoints(tags=["search"])
+
+_MOST_RESULTS = 200
 
 
 class SearchQuestion(Question):
@@ -31,8 +34,8 @@ class SearchQuestion(Question):
     language: Text | None = None
     since: date | None = None
     until: date | None = None
-    limit: Annotated[int, Field(ge=1, le=200)] = 10
-    offset: Annotated[int, Field(ge=0, le=3800)] = 0
+    limit: Annotated[int, Field(ge=1, le=_MOST_RESULTS)] = 10
+    offset: Annotated[int, Field(ge=0, le=DEEPEST - _MOST_RESULTS)] = 0
 
 
 class Hit(Record):
