@@ -41,10 +41,12 @@ def label_alone(atlas, log):
 
 def german_blocks(rng):
     """By city, some /24 networks that the real database puts there."""
-    database, blocks = IpDatabase(real_city_database()), defaultdict(list)
-    for _ in range(5000):
-        block = f"{rng.randint(77, 95)}.{rng.randrange(256)}.{rng.randrange(256)}"
-        place = database.place(parse_address(f"{block}.1"))
+    drawn = [
+        f"{rng.randint(77, 95)}.{rng.randrange(256)}.{rng.randrange(256)}" for _ in range(5000)
+    ]
+    places = IpDatabase(real_city_database()).places([parse_address(f"{one}.1") for one in drawn])
+    blocks = defaultdict(list)
+    for block, place in zip(drawn, places, strict=True):
         if place and (place.level, place.country) == ("city", "DE"):
             blocks[place].append(block)
     return blocks

@@ -14,7 +14,7 @@ MUNICH = ("city", "Munich", "DE")
 
 
 def found(database, address):
-    place = database.place(parse_address(address))
+    [place] = database.places([parse_address(address)])
     return place and (place.level, place.city, place.country)
 
 
@@ -47,7 +47,8 @@ def test_maxminds_test_databases_agree_with_their_source(shared_data, name):
     in_countries = {net: record for net, record in records.items() if "country" in record}
     assert len(in_countries) > 100
     for network, record in in_countries.items():
-        place = database.place(parse_address(str(ipaddress.ip_network(network, strict=False)[0])))
+        first = ipaddress.ip_network(network, strict=False)[0]
+        [place] = database.places([parse_address(str(first))])
         assert place.country == record["country"]["iso_code"], network
         if city := load_gazetteer().by_id(record.get("city", {}).get("geoname_id", 0)):
             assert place == city

@@ -31,6 +31,9 @@ class Kind(IntEnum):
     DISTRICT = 4
 
 
+_KINDS = list(Kind)
+
+
 class Entry(NamedTuple):
     """One row of the gazetteer, with the rows of the region, county and city that hold it."""
 
@@ -61,6 +64,9 @@ class Gazetteer:
         self._ids = np.cumsum(arrays["id_steps"], dtype=np.int32)
         countries = np.flatnonzero(arrays["kind"] == Kind.COUNTRY).tolist()
         self._country_rows = {arrays["country"][row].decode(): row for row in countries}
+        # Memory views give Python's own numbers, several times faster than arrays do.
+        rest = ("latitude", "longitude", "population", "region_row", "county_row", "city_row")
+        self._numbers = [arrays["kind"].data, self._ids.data, *(arrays[name].data for name in rest)]
         self.entry = lru_cache(maxsize=20_000)(self._read_entry)
 
     @cached_property
@@ -160,8 +166,11 @@ class Gazetteer:
 
     def towns_near(self, point: Point, radius_km: float) -> list[Entry]:
         reach = radius_km / KILOMETRES_PER_DEGREE * COORDINATE_SCALE
-        north = self._arrays["latitude"] - round(point.latitude * COORDINATE_SCALE)
-        rows = np.flatnonzero(np.abs(north) <= reach)
+        middle, latitudes = round(point.latitude * COORDINATE_SCALE), self._arrays["latitude"]
+        # Whole numbers, or numpy would copy the column as floats.
+        rows = np.flatnonzero(
+            (latitudes >= middle - int(reach)) & (latitudes <= middle + int(reach))
+        )
         east = self._arrays["longitude"][rows] - point.longitude * COORDINATE_SCALE
         rows = rows[np.abs(east) * np.cos(np.radians(point.latitude)) <= reach]
         entries = map(self.entry, rows[self._arrays["kind"][rows] >= Kind.CITY].tolist())
@@ -175,20 +184,10 @@ class Gazetteer:
         return [self.entry(row) for row in self._areas.longest_prefix(code)]
 
     def _read_entry(self, row: int) -> Entry:
-        columns = self._arrays
-        return Entry(
-            row=row,
-            kind=Kind(columns["kind"].item(row)),
-            geoname_id=self._ids.item(row),
-            name=self._names[row].decode(),
-            country=columns["country"].item(row).decode(),
-            latitude=columns["latitude"].item(row) / COORDINATE_SCALE,
-            longitude=columns["longitude"].item(row) / COORDINATE_SCALE,
-            population=columns["population"].item(row),
-            region_row=columns["region_row"].item(row),
-            county_row=columns["county_row"].item(row),
-            city_row=columns["city_row"].item(row),
-        )
+        kind, geoname_id, latitude, longitude, *rest = [column[row] for column in self._numbers]
+        name, country = self._names[row].decode(), self._arrays["country"].item(row).decode()
+        point = latitude / COORDINATE_SCALE, longitude / COORDINATE_SCALE
+        return Entry(row, _KINDS[kind], geoname_id, name, country, *point, *rest)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import io
 import struct
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -51,6 +51,10 @@ class Lines:
     def __getitem__(self, line: int) -> bytes:
         return self._text[self._starts[line] : self._starts[line + 1] - 1]
 
+    def between(self, start: int, stop: int) -> list[bytes]:
+        starts = self._starts
+        return self._text[starts[start] : starts[min(stop, len(starts) - 1)]].splitlines()
+
     def every(self, step: int) -> list[bytes]:
         text, starts = self._text, self._starts
         bounds = zip(starts[:-1:step], starts[1::step], strict=True)
@@ -63,7 +67,7 @@ class Index:
     def __init__(self, keys: NDArray[np.uint8], values: NDArray[np.int32]) -> None:
         self._keys = Lines(keys)
         self._values = values
-        # Most of a search runs on this plain list, at the speed of C.
+        # A search runs on this plain list, and then on one block of keys, at the speed of C.
         self._signposts = self._keys.every(_BLOCK)
 
     @classmethod
@@ -78,13 +82,11 @@ class Index:
     def search(self, key: str) -> tuple[list[int], bool]:
         """The key's values, and whether any longer key starts with it."""
         wanted = key.encode(errors="replace")
-        after = bisect_left(self._signposts, wanted) * _BLOCK
-        block = max(after - _BLOCK, 0), min(after, len(self._keys))
-        start = end = bisect_left(self._keys, wanted, *block)
-        while end < len(self._keys) and self._keys[end] == wanted:
-            end += 1
-        goes_on = end < len(self._keys) and self._keys[end].startswith(wanted)
-        return self._values[start:end].tolist(), goes_on
+        first = max(bisect_left(self._signposts, wanted) - 1, 0) * _BLOCK
+        near = self._keys.between(first, bisect_right(self._signposts, wanted) * _BLOCK + 1)
+        start, end = bisect_left(near, wanted), bisect_right(near, wanted)
+        goes_on = end < len(near) and near[end].startswith(wanted)
+        return self._values[first + start : first + end].tolist(), goes_on
 
     def get(self, key: str) -> list[int]:
         return self.search(key)[0]

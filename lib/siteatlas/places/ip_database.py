@@ -1,19 +1,19 @@
 """Databases in MaxMind's format: the place and the network operator of an address."""
 
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import maxminddb
 
 from siteatlas.places.gazetteer import Kind, load_gazetteer
 from siteatlas.places.ip_networks import Address
+from siteatlas.places.ip_tree import SearchTree
 from siteatlas.places.place import Place
 
 Record = dict[str, Any]
-
-_BLOCK_BITS = (12, 16, 20, 24)
-_CACHED_BLOCKS = 1 << 20
+Fact = TypeVar("Fact")
 
 
 class Whereabouts(NamedTuple):
@@ -33,40 +33,33 @@ class IpDatabase:
 
     def __init__(self, path: Path) -> None:
         self._reader = maxminddb.open_database(path)
-        self._has_ipv6 = self._reader.metadata().ip_version == 6
-        # Decoding a record costs far more than the rest of a look-up, and neighbours share one.
-        self._by_block: dict[int, Place | None] = {}
+        about = self._reader.metadata()
+        self.kind = str(about.database_type)
+        self._has_ipv6 = about.ip_version == 6
+        self._tree = SearchTree(path, about.node_count, about.record_size, self._has_ipv6)
+        self._places: dict[int, Place | None] = {}
+        self._systems: dict[int, int | None] = {}
 
-    @property
-    def kind(self) -> str:
-        return str(self._reader.metadata().database_type)
+    def places(self, addresses: Sequence[Address]) -> list[Place | None]:
+        """The finest place of the gazetteer that the database vouches for, for each address."""
+        return self._facts(addresses, self._places, lambda record: place_of(whereabouts(record)))
 
-    def place(self, address: Address) -> Place | None:
-        """The finest place of the gazetteer that the database vouches for."""
-        # The ones that map IPv4 into IPv6 keep blocks of different sizes apart.
-        number, sizes = int.from_bytes(address), _BLOCK_BITS if address.is_ipv4 else ()
-        for bits in sizes:
-            if (block := number >> 32 - bits) in self._by_block:
-                return self._by_block[block]
-        record, prefix_length = self._find(address)
-        place = place_of(whereabouts(record))
-        if len(self._by_block) >= _CACHED_BLOCKS:
-            self._by_block.clear()
-        if bits := next((bits for bits in sizes if bits >= prefix_length), 0):
-            self._by_block[number >> 32 - bits] = place
-        return place
+    def autonomous_systems(self, addresses: Sequence[Address]) -> list[int | None]:
+        return self._facts(addresses, self._systems, _autonomous_system)
 
-    def autonomous_system(self, address: Address) -> int | None:
-        record, _ = self._find(address)
-        number = _first(record.get("traits", record), "autonomous_system_number", "asn")
-        digits = str(number).removeprefix("AS")
-        return int(digits) if digits.isdigit() else None
+    def _facts(
+        self, addresses: Sequence[Address], known: dict[int, Fact], read: Callable[[Record], Fact]
+    ) -> list[Fact]:
+        """Each record is decoded once, so `known` grows no larger than the database."""
+        ids = self._tree.record_ids(addresses)
+        for record_id, address in zip(ids, addresses, strict=True):
+            if record_id not in known:
+                known[record_id] = read(self._record(address))
+        return [known[record_id] for record_id in ids]
 
-    def _find(self, address: Address) -> tuple[Record, int]:
-        if not (address.is_ipv4 or self._has_ipv6):
-            return {}, 0
-        record, prefix_length = self._reader.get_with_prefix_len(address.text)
-        return record if isinstance(record, dict) else {}, prefix_length
+    def _record(self, address: Address) -> Record:
+        record = self._reader.get(address.text) if address.is_ipv4 or self._has_ipv6 else None
+        return record if isinstance(record, dict) else {}
 
 
 @cache
@@ -94,7 +87,6 @@ def whereabouts(record: Record) -> Whereabouts:
     )
 
 
-@lru_cache(maxsize=1 << 18)
 def place_of(found: Whereabouts) -> Place | None:
     if not found.country:
         return _by_id(found.city_id)
@@ -105,6 +97,12 @@ def place_of(found: Whereabouts) -> Place | None:
         or _named(found.region, Kind.REGION, found.country)
         or load_gazetteer().country(found.country)
     )
+
+
+def _autonomous_system(record: Record) -> int | None:
+    number = _first(record.get("traits", record), "autonomous_system_number", "asn")
+    digits = str(number).removeprefix("AS")
+    return int(digits) if digits.isdigit() else None
 
 
 def _town(found: Whereabouts, country: str) -> Place | None:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_MAPPED_IPV4 = bytes(10) + b"\xff\xff"
+MAPPED_IPV4 = bytes(10) + b"\xff\xff"
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|((?:::ffff:)?[\d.]+):\d+", re.IGNORECASE)
 
 PRIVATE = (
@@ -21,7 +21,7 @@ class Address(bytes):
 
     @property
     def is_ipv4(self) -> bool:
-        return self.startswith(_MAPPED_IPV4)
+        return self.startswith(MAPPED_IPV4)
 
     @property
     def text(self) -> str:
@@ -39,7 +39,7 @@ def parse_address(text: str) -> Address | None:
     """The address in "192.0.2.1:443", "[2001:db8::1]:443", "fe80::1%eth0" and the like."""
     try:
         if ":" not in text:
-            return Address(_MAPPED_IPV4 + socket.inet_pton(socket.AF_INET, text))
+            return Address(MAPPED_IPV4 + socket.inet_pton(socket.AF_INET, text))
         if with_port := _WITH_PORT.fullmatch(text):
             return parse_address(with_port[1] or with_port[2] or "")
         return Address(socket.inet_pton(socket.AF_INET6, text.partition("%")[0]))
@@ -57,7 +57,7 @@ def parse_span(text: str) -> Span | None:
         last = ipaddress.ip_network(end or start, strict=False)[-1]
     except ValueError:
         return None
-    span = Span(*(_MAPPED_IPV4 * (ip.version == 4) + ip.packed for ip in (first, last)))
+    span = Span(*(MAPPED_IPV4 * (ip.version == 4) + ip.packed for ip in (first, last)))
     return span if first.version == last.version and span.first <= span.last else None
 
 

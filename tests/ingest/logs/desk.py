@@ -47,7 +47,7 @@ class Desk(Sink):
     def ingest(self, *paths):
         settings = self.settings
         databases = [
-            file and open_database(file) for file in (settings.geoip, settings.asn_database)
+            file and open_database(Path(file)) for file in (settings.geoip, settings.asn_database)
         ]
         proxies = trusted_networks(settings.trusted_proxies)
         clients = Clients(KEY, proxies, Exclusions.load(settings), *databases)

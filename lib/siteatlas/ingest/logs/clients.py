@@ -1,11 +1,10 @@
 """All that is kept of a client's address: a keyed hash, a place, and whether it is excluded."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,12 +16,6 @@ from siteatlas.places.ip_networks import PRIVATE, Address, Networks, parse_addre
 from siteatlas.places.place import Place
 
 _PLACE = pa.struct([(column.name, column.type) for column in PLACE])
-
-
-class _Facts(NamedTuple):
-    visitor: str
-    is_excluded: bool
-    place: Place | None
 
 
 @dataclass(frozen=True)
@@ -42,29 +35,23 @@ class Clients:
         return on_distinct(pc.coalesce(peers, forwarded), self._describe_distinct)
 
     def _describe_distinct(self, chains: pa.Array) -> pa.Table:
-        facts = list(map(self._facts_cached, chains.to_pylist()))
-        places: dict[Place | None, int] = {}
-        numbers = [places.setdefault(fact.place, len(places)) for fact in facts]
-        located = pa.array(places, _PLACE).take(pa.array(numbers, pa.int32()))
-        return pa.table(
-            {
-                "visitor": pa.array([fact.visitor for fact in facts], pa.string()),
-                "is_excluded": pa.array([fact.is_excluded for fact in facts], pa.bool_()),
-                **dict(zip(_PLACE.names, located.flatten(), strict=True)),
-            }
+        clients = list(map(self._client, chains.to_pylist()))
+        is_address = np.array([isinstance(client, Address) for client in clients], bool)
+        addresses = [client for client in clients if isinstance(client, Address)]
+        rows = pa.array(is_address.cumsum() - 1, mask=~is_address)
+        visitors = (
+            hashlib.blake2b(one, key=self.key, digest_size=8).hexdigest() for one in clients
         )
+        described = self._describe_addresses(addresses).take(rows)
+        return described.append_column("visitor", pa.array(visitors, pa.string()))
 
-    @cached_property
-    def _facts_cached(self) -> Callable[[str], _Facts]:
-        return lru_cache(maxsize=1 << 17)(self._facts)
-
-    def _facts(self, chain: str) -> _Facts:
-        client = self._client(chain)
-        visitor = hashlib.blake2b(client, key=self.key, digest_size=8).hexdigest()
-        if not isinstance(client, Address):
-            return _Facts(visitor, False, None)
-        is_excluded = self.exclusions.cover(client, self.operators)
-        return _Facts(visitor, is_excluded, self.cities.place(client) if self.cities else None)
+    def _describe_addresses(self, addresses: list[Address]) -> pa.Table:
+        found = self.cities.places(addresses) if self.cities else [None] * len(addresses)
+        places: dict[Place | None, int] = {}
+        numbers = [places.setdefault(place, len(places)) for place in found]
+        located = pa.array(places, _PLACE).take(pa.array(numbers, pa.int32()))
+        is_excluded = pa.array(self.exclusions.cover(addresses, self.operators), pa.bool_())
+        return pa.table([is_excluded, *located.flatten()], ["is_excluded", *_PLACE.names])
 
     def _client(self, chain: str) -> bytes:
         """Walk back through the trusted proxies. What lies beyond them, anyone can forge."""

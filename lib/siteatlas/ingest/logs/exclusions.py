@@ -1,6 +1,7 @@
 """The networks whose requests the user does not count as an audience."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from siteatlas.errors import UserError
@@ -33,10 +34,14 @@ class Exclusions:
             raise UserError("--asn-database excludes nothing until logs.exclude_asns is set.")
         return cls(Networks(entry for entry in entries if isinstance(entry, Span)), frozenset(asns))
 
-    def cover(self, address: Address, operators: IpDatabase | None) -> bool:
-        if address in self.networks:
-            return True
-        return operators is not None and operators.autonomous_system(address) in self.asns
+    def cover(self, addresses: Sequence[Address], operators: IpDatabase | None) -> list[bool]:
+        covered = [False] * len(addresses)
+        if operators:
+            covered = [system in self.asns for system in operators.autonomous_systems(addresses)]
+        if self.networks:
+            pairs = zip(covered, addresses, strict=True)
+            covered = [by_system or address in self.networks for by_system, address in pairs]
+        return covered
 
 
 def _words(line: str) -> list[str]:

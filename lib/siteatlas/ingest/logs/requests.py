@@ -6,13 +6,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from siteatlas.ingest.logs.columns import columns_of, map_distinct, on_distinct, or_null
+from siteatlas.ingest.logs.formats.layouts import Layout
+from siteatlas.ingest.logs.formats.patterns import TemplatePattern
 from siteatlas.ingest.logs.formats.roles import ROLES
 from siteatlas.ingest.logs.times import parse_times
 from siteatlas.ingest.masking import IP_PATTERN, MASK
 
-_REQUEST_LINE = r"^(?P<method>[A-Z][A-Z_-]*) +(?P<target>.*?)(?: +HTTP/[\d.]+)?$"
+_REQUEST_LINE = TemplatePattern(
+    "request line",
+    r"^(?P<method>[A-Z][A-Z_-]*) +(?P<target>.*?)(?: +HTTP/[\d.]+)?$",
+    ["method", "target"],
+    [Layout(r"^[A-Z]+ \S+ HTTP/[\d.]+$", "", [("method", " "), ("target", " ")])],
+)
 _URL = r"^(?:[a-zA-Z]+://)?(?P<host>[^/?]*)(?P<target>.*)"
-_TARGET = r"^(?:[a-zA-Z]+://[^/?]*)?(?P<path>[^?]*)\??(?P<query>.*)"
+_TARGET = TemplatePattern(
+    "target",
+    r"^(?:[a-zA-Z]+://[^/?]*)?(?P<path>[^?]*)\??(?P<query>.*)",
+    ["path", "query"],
+    [
+        Layout(r"^/[^?]*$", "", [("path", "")]),
+        Layout(r"^/[^?]*\?.*$", "", [("path", "?"), ("query", "")]),
+    ],
+)
 # What a browser fetches for a page, and what programs fetch for themselves.
 _NOT_A_PAGE = (
     r"(?i)(?:\.(?:css|m?js|map|json|xml|rss|atom|webmanifest|wasm|png|jpe?g|gif|svg|ico|webp|avif"
@@ -69,7 +84,7 @@ def _asked(logged: Logged) -> pa.Table:
     """The method, the path and the query, from a request line or from fields of their own."""
     if all(_is_absent(logged[role]) for role in ("method", "path", "url", "query")):
         return on_distinct(logged["request"], _from_request_line)
-    line = pc.extract_regex(logged["request"], _REQUEST_LINE)
+    line = _REQUEST_LINE.extract(logged["request"])
     target = pc.coalesce(
         pc.struct_field(line, "target"),
         or_null(logged["path"]),
@@ -83,12 +98,12 @@ def _asked(logged: Logged) -> pa.Table:
 
 
 def _from_request_line(lines: pa.Array) -> pa.Table:
-    method, target = pc.extract_regex(lines, _REQUEST_LINE).flatten()
+    method, target = _REQUEST_LINE.extract(lines).flatten()
     return _described(method, target, pa.nulls(len(lines), pa.string()))
 
 
 def _described(method: pa.Array, target: pa.Array, query: pa.Array) -> pa.Table:
-    path, own_query = pc.extract_regex(target, _TARGET).flatten()
+    path, own_query = _TARGET.extract(target).flatten()
     is_document = pc.invert(pc.match_substring_regex(path, _NOT_A_PAGE))
     return pa.table(
         {

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from siteatlas.dates import month_number
-from siteatlas.ingest.logs.columns import map_distinct
+from siteatlas.ingest.logs.columns import map_distinct, on_distinct
 from siteatlas.lake.schema import TIME
 
 _CLOCK = (
@@ -20,11 +20,25 @@ _CALENDARS = (
 )
 # Since 2001, and until 2128, ten digits are the seconds, whether or not a point follows them.
 _EPOCH = r"^(?P<seconds>[1-4]\d{9})(?:\.(?P<fraction>\d*)|(?P<packed>(?:\d{3}){0,3}))$"
+_SECONDS_AT = {
+    r"^\d\d/\w{3}/\d{4}:\d\d:\d\d:[0-5]\d [+-]": 18,
+    r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:[0-5]\d[Z+-]": 17,
+}
 _MICROSECONDS = 1_000_000
 
 
 def parse_times(texts: pa.Array, local_zone: str) -> pa.Array:
     """Apache's form, ISO 8601 or an epoch, as UTC. Null where a text is none of these."""
+    for regex, at in _SECONDS_AT.items():
+        if len(texts) and pc.match_substring_regex(texts, regex).true_count == len(texts):
+            # Reading fields is slow, and there are far fewer minutes than times.
+            minutes = pc.binary_replace_slice(texts, at, at + 2, "00")
+            seconds = _numbers(pc.utf8_slice_codeunits(texts, at, at + 2)).astype("timedelta64[s]")
+            return pc.add(on_distinct(minutes, lambda some: _parse(some, local_zone)), seconds)
+    return _parse(texts, local_zone)
+
+
+def _parse(texts: pa.Array, local_zone: str) -> pa.Array:
     times = _from_calendar(texts, _CALENDARS[0], local_zone)
     if times.null_count:
         iso = _from_calendar(texts, _CALENDARS[1], local_zone)

@@ -31,16 +31,17 @@ class Layout:
         bounds = np.frombuffer(offsets, np.int32)[lines.offset :][: len(lines) + 1].astype(np.intp)
         places_of = cache(lambda mark: np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark)))
         found, starts = {}, bounds[:-1] + len(self.opening)
+        mark, numbers = "", starts
         for role, after in self.fields:
-            ends = _next_of(places_of(after[0]), starts) if after else bounds[1:]
+            if after and after[0] != mark:
+                mark = after[0]
+                numbers = places_of(mark).searchsorted(starts)
+            ends = places_of(mark)[numbers] if after else bounds[1:]
+            numbers = numbers + after.count(mark)  # Where the next field ends, if at the same mark.
             if role:
                 found[role] = _pieces(text, starts, ends)
             starts = ends + len(after)
         return found
-
-
-def _next_of(places: NDArray[np.intp], starts: NDArray[np.intp]) -> NDArray[np.intp]:
-    return places[places.searchsorted(starts)]
 
 
 def _pieces(text: pa.Buffer, starts: NDArray[np.integer], ends: NDArray[np.integer]) -> pa.Array:

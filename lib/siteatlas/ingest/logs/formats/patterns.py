@@ -55,7 +55,7 @@ class TemplatePattern(Pattern):
         layout = next((one for one in layouts if one.fits(lines[:10]).true_count > 5), None)
         if layout is None:
             return super().extract(lines)
-        fits = layout.fits(lines)
+        fits = layout.fits(lines).fill_null(False)
         if not fits.false_count:
             return self._cut(layout, lines)
         others = super().extract(lines.filter(pc.invert(fits)))
