@@ -32,7 +32,7 @@ def test_links_resolve_as_in_a_browser(href, expected):
 
 @settings(max_examples=1500, derandomize=True, deadline=None)
 @given(
-    st.sampled_from(["", "/", "http://", "http://mill.example/"]),
+    st.sampled_from(["", "/", "http://", "http://mill.example/", "//mill.example", "tel:"]),
     st.lists(st.sampled_from(PIECES), max_size=6).map("".join),
 )
 def test_the_short_cut_gives_what_the_parser_gives(opening, rest):

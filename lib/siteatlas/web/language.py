@@ -1,7 +1,7 @@
 """The language that a page is written in."""
 
-import heapq
 import re
+from itertools import filterfalse
 
 import pycld2
 
@@ -17,10 +17,11 @@ _CURRENT_CODES = {"iw": "he", "jw": "jv", "ua": "uk", "cn": "zh"}
 def language_of(text: str, declared: str | None = None) -> str | None:
     """The ISO 639 code that the text shows. Templates declare "en" for any language, so the
     page's own word counts only where the text is too short to tell, or partly bears it out."""
-    lines = heapq.nlargest(_SAMPLE_LINES, dict.fromkeys(text.split("\n")), key=len)
+    lines = sorted(dict.fromkeys(text.split("\n")), key=len, reverse=True)[:_SAMPLE_LINES]
     sample = " ".join(line[:_SAMPLE_LINE_LENGTH] for line in lines)
     if not sample.isprintable():  # the detector refuses control characters
-        sample = "".join(character if character.isprintable() else " " for character in sample)
+        for unprintable in filterfalse(str.isprintable, set(sample)):
+            sample = sample.replace(unprintable, " ")
     is_reliable, _, guesses = pycld2.detect(sample, isPlainText=True)
     found = [_code(code) for _, code, percent, _ in guesses if percent >= _MIN_PERCENT]
     stated = _code(declared or "")

@@ -40,12 +40,10 @@ def lay_out(elements: Elements) -> None:
 
 def text_of(laid_out: Elements) -> str:
     """One line for each block, break and table row, with a tab between cells."""
-    lines = (
-        _join_cells(line) if _CELL_MARK in line else " ".join(line.split())
-        for line in laid_out.tree.text().split(_LINE_MARK)
-        if line and not line.isspace()
+    lines = filter(None, map(str.strip, laid_out.tree.text().split(_LINE_MARK)))
+    return "\n".join(
+        [_join_cells(line) if _CELL_MARK in line else " ".join(line.split()) for line in lines]
     )
-    return "\n".join(lines)
 
 
 def one_line(text: str | None) -> str:

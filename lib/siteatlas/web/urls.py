@@ -9,10 +9,13 @@ _WEB_PROTOCOLS = ("http:", "https:")
 # Most links are already in the form that the URL standard gives them, and recognising that is
 # five times cheaper than parsing them. These patterns leave out whatever a parser would change:
 # capitals or punycode in a host, a port, an IP address, dot segments, characters to escape.
-_ORIGIN = r"https?://(?:(?!xn--)[a-z0-9-]++\.)++(?!xn--)[a-z][a-z0-9-]*+"
+_HOST = r"//(?:(?!xn--)[a-z0-9-]++\.)++(?!xn--)[a-z][a-z0-9-]*+"
 _PATH = r"(?:/(?!\.|%2[eE])[\w\-.~%!$&()*+,;=:@]*+)++"
 _QUERY = r"(?:\?[\w\-.~%!$&()*+,;=:@/?]*+)?"
-_ALREADY_NORMAL = re.compile(rf"({_ORIGIN}|(?!//)){_PATH}{_QUERY}", re.ASCII)
+_ALREADY_NORMAL = re.compile(
+    rf"(?:(https?:)?({_HOST})|(?=/(?!/)))({_PATH}{_QUERY})?(?:#|\Z)", re.ASCII
+)
+_NOT_WEB = ("javascript:", "mailto:", "tel:")
 
 
 def normalise_url(url: str, base: str | None = None) -> str | None:
@@ -44,9 +47,10 @@ class LinkResolver:
 
     def __init__(self, normal_base: str) -> None:
         self._base = normal_base
-        self._origin = origin_of(normal_base)
+        self._scheme, self._host = normal_base.partition("//")[0], f"//{authority_of(normal_base)}"
 
     def resolve(self, href: str) -> str | None:
-        if normal := _ALREADY_NORMAL.fullmatch(href):
-            return href if normal[1] else self._origin + href
-        return normalise_url(href, self._base)
+        if normal := _ALREADY_NORMAL.match(href):
+            scheme, host, rest = normal.groups()
+            return f"{scheme or self._scheme}{host or self._host}{rest or '/'}"
+        return None if href.startswith(_NOT_WEB) else normalise_url(href, self._base)
