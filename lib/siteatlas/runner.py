@@ -22,13 +22,12 @@ from siteatlas.lake.run_record import RunRecord
 from siteatlas.lake.tables import TABLES
 from siteatlas.pipeline import Stage, writers_of
 from siteatlas.spark.failures import first_cause, in_plain_words
-from siteatlas.spark.tuning import ONE_TASK, configured
+from siteatlas.spark.tuning import ONE_TASK, configured, is_small_input
 from siteatlas.storage.sources import Source
 
 Staged = dict[str, list[Files]]
 
 _CRAWL_NOTE = "crawl"
-_ROWS_A_PAGE = 25  # Its text and links make a page this much more work than another row.
 
 
 @dataclass
@@ -119,8 +118,8 @@ class Runner:
     def _is_small(self, stage: Stage) -> bool:
         rows = {table: self.lake.files(table).rows for table in stage.reads}
         pages = max(rows.get("pages", 0), rows.get("page_content", 0))
-        weight = sum(rows.values()) + _ROWS_A_PAGE * pages
-        return weight < self.settings.spark.small_input_rows
+        limit = self.settings.spark.small_input_rows
+        return is_small_input(limit, texts=pages, rows=sum(rows.values()))
 
     def _ingest(
         self, stage: Stage, sources: Sequence[Source], publisher: Publisher, record: RunRecord

@@ -14,7 +14,7 @@ from siteatlas.lake.frames import read_frame
 from siteatlas.lake.lake import Lake
 from siteatlas.spark.failures import in_plain_words
 from siteatlas.spark.session import packages_for, start_session
-from siteatlas.spark.tuning import ONE_TASK, configured
+from siteatlas.spark.tuning import ONE_TASK, configured, is_small_input
 from siteatlas.storage.location import Location
 from siteatlas.storage.sources import find_sources
 from siteatlas.text.chinese import Dictionary
@@ -23,8 +23,6 @@ from siteatlas.topics.evaluation import Confusion, evaluate
 from siteatlas.topics.examples import UrlLabel, from_lines, from_pages, shared_texts, split
 from siteatlas.topics.labelled_files import Example, read_labelled
 from siteatlas.topics.training import label_counts, train
-
-_ROWS_AN_EXAMPLE = 25
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +47,8 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         raise UserError("Give either a file of text<TAB>label lines, or --label LABEL=PATTERN.")
     # All that can be refused without Spark is refused before it starts.
     folder = _model_folder(args.model, settings)
-    lines, test_lines = (
-        _read(args.paths, settings),
-        _read([args.test] if args.test else [], settings),
-    )
+    lines = _read(args.paths, settings)
+    test_lines = _read([args.test], settings) if args.test else []
     dictionary = Dictionary.load(settings.text.dictionaries, settings.storage)
     embeddings = settings.training.embeddings
     embedder = Embedder.load(Location.of(embeddings, settings.storage)) if embeddings else None
@@ -61,8 +57,8 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
         lake.require_one_of(["page_content"])
     packages = packages_for([], settings, lake) if lake else []
     spark = start_session(settings, packages, "siteatlas train-topics", args.verbose)
-    rows = lake.files("page_content").rows if lake else len(lines)
-    is_small = rows * _ROWS_AN_EXAMPLE < settings.spark.small_input_rows
+    texts = lake.files("page_content").rows if lake else len(lines)
+    is_small = is_small_input(settings.spark.small_input_rows, texts=texts)
     with in_plain_words(), configured(spark, ONE_TASK if is_small else {}):
         examples = _pages(spark, lake, rules) if lake else from_lines(spark, lines)
         if test_lines:

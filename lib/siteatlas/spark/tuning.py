@@ -17,6 +17,13 @@ ONE_TASK = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
 
+_ROWS_A_TEXT = 25  # A page or a labelled text is this much more work than another row.
+
+
+def is_small_input(limit: int, *, texts: int, rows: int = 0) -> bool:
+    """Whether `ONE_TASK` is quicker. The limit is the setting spark.small_input_rows."""
+    return rows + _ROWS_A_TEXT * texts < limit
+
 
 def cache_bytes(spark: SparkSession) -> int:
     """How much the JVMs that are running now can cache in memory."""
