@@ -2,6 +2,7 @@ from statistics import fmean
 
 import pytest
 
+from siteatlas.text.content import templates
 from siteatlas.text.minhash import signature
 from tests.text.prose import capture, edited, prose, shared_triples
 
@@ -47,6 +48,16 @@ def test_content_is_of_the_latest_capture_less_menu_and_template(lake):
         "SELECT content, words, lead_image FROM page_content WHERE url = 'http://mill.example/0'"
     ) == [(prose("new"), 120, "http://mill.example/wheel.jpg")]
     assert lake.values("SELECT count(*) FROM page_content") == [len({p["url"] for p in PAGES})]
+
+
+def test_the_largest_sites_get_templates_though_their_samples_are_of_one_size(spark):
+    pages = [
+        capture(f"http://{site}/{n}", f"{MOTTO}\n{prose(n)}", title="Mill")
+        for site, size in {"a.example": 41, "b.example": 60, "c.example": 50}.items()
+        for n in range(size)
+    ]
+    found = templates(spark.createDataFrame(pages).coalesce(1), max_sites=1)
+    assert [row["site"] for row in found.collect()] == ["b.example"]
 
 
 def test_copies_point_to_the_shortest_url(lake):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 from siteatlas.text import ukrainian
-from siteatlas.text.chinese import HAN, NO_DICTIONARY, Dictionary, narrow, segmenter
+from siteatlas.text.chinese import ANY_HAN, HAN, NO_DICTIONARY, Dictionary, narrow, segmenter
 
 VERSION = 1
 """Goes up when a text would give other terms. Models and indexes record it."""
@@ -32,7 +32,6 @@ _WORD = re.compile(rf"{_LETTER}+(?:(?:{_MARK}|['’`](?=[яюєїЯЮЄЇ])){_LE
 # Chinese words can have Latin letters and digits in them: 卡拉OK.
 _LATIN = "0-9A-Za-z０-９Ａ-Ｚａ-ｚ"
 _RUN = re.compile(rf"([{_LATIN}]*+[{HAN}][{HAN}{_LATIN}]*)|({_WORD.pattern})")
-_ANY_HAN = re.compile(f"[{HAN}]")
 
 
 class Token(NamedTuple):
@@ -75,7 +74,7 @@ class Analyser:
         return "" if word in self._stop_words else self.stem(word)
 
     def _split(self, text: str, search: bool = False) -> list[str]:
-        if not _ANY_HAN.search(text):
+        if not ANY_HAN.search(text):
             return _WORD.findall(text)
         jieba = segmenter(self._dictionary)
         cut = jieba.cut_for_search if search else jieba.cut

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from siteatlas.storage.settings import StorageSettings
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+ANY_HAN = re.compile(f"[{HAN}]")
 
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF10, 0xFF5B)}
 _FIELD_GAP = re.compile(r'[\s,;"]+')
@@ -67,7 +68,7 @@ def _entries(file: str, storage: "StorageSettings | None") -> Iterator[str]:
     found = False
     for number, line in enumerate(read_text(file, storage).split("\n"), 1):
         fields = _FIELD_GAP.sub(" ", unicodedata.normalize("NFKC", line)).strip().lower()
-        if fields.startswith("#") or not re.search(f"[{HAN}]", fields):
+        if fields.startswith("#") or not ANY_HAN.search(fields):
             continue  # Only Chinese is cut by dictionary.
         if not (entry := _ENTRY.fullmatch(fields)):
             raise UserError(

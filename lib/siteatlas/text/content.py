@@ -49,7 +49,10 @@ def page_content(pages: DataFrame, templates: DataFrame) -> DataFrame:
 
 
 def templates(pages: DataFrame, max_sites: int) -> DataFrame:
-    """site, template: the CRC-32 of the lines on half of a sample of its pages."""
+    """site, template: the CRC-32 of the lines on half of a sample of its pages.
+
+    Only the `max_sites` with the most captures get one, as the result is broadcast.
+    """
     sample = _sample(pages)
     repeats = (
         sample.select("site", "sampled", F.explode("lines").alias("line"))
@@ -61,9 +64,10 @@ def templates(pages: DataFrame, max_sites: int) -> DataFrame:
     )
     commonest = F.sort_array(F.collect_list(F.struct("count", "line")), asc=False)["line"]
     return (
-        repeats.groupBy("site", "sampled")
+        repeats.groupBy("site")
         .agg(F.slice(commonest, 1, _TEMPLATE_LINES).alias("template"))
-        .orderBy(F.desc("sampled"), "site")
+        .join(pages.groupBy("site").agg(F.count("*").alias("captures")), "site")
+        .orderBy(F.desc("captures"), "site")
         .limit(max_sites)
         .select("site", "template")
     )

@@ -11,13 +11,12 @@ import numpy as np
 from scipy import sparse
 
 from siteatlas.text.analyser import analyser_for
-from siteatlas.text.chinese import HAN, Dictionary
+from siteatlas.text.chinese import ANY_HAN, Dictionary
 from siteatlas.topics.embeddings import Embedder
 
 MAX_CHARACTERS = 5_000
 """The start of a text is enough to tell its topic."""
 
-_ANY_HAN = re.compile(f"[{HAN}]")
 _DIGIT = re.compile(r"\d")
 _LONGEST_TERM = 40
 _DECIMALS = 5
@@ -29,7 +28,7 @@ def terms_of(text: str, language: str | None, dictionary: Dictionary) -> Counter
     words = analyser_for(language, dictionary).terms(start)
     terms = Counter(word for word in words if len(word) <= _LONGEST_TERM)
     # Chinese names are cut differently from one sentence to the next, but their characters stay.
-    for line in filter(_ANY_HAN.search, start.split("\n")):
+    for line in filter(ANY_HAN.search, start.split("\n")):
         signs = _DIGIT.sub("0", " ".join(line.lower().split()))
         terms.update(f"#{sign}" for sign in signs)
         terms.update(f"#{a}{b}" for a, b in zip(f"^{signs}", f"{signs}$", strict=True))
