@@ -156,4 +156,4 @@ from siteatlas.cli.main import main
 sys.exit(main())"""
     argv = [sys.executable, "-c", program, *crawler.arguments("--seed", "ftp://mill.example")]
     message = subprocess.run(argv, capture_output=True, text=True).stderr
-    assert message.endswith("needs the extra crawl: pip install 'siteatlas[crawl]'.\n")
+    assert message.endswith("needs the extra crawl: pip install '.[crawl]' in a clone.\n")

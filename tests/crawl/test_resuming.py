@@ -94,6 +94,15 @@ def test_a_higher_limit_goes_on_and_keeps_the_delay(crawler, web):
     assert min(web.pauses(HOST)) >= 0.3
 
 
+def test_a_site_that_is_blacklisted_between_runs_is_asked_no_more(crawler, web, tmp_path):
+    web.site("mill.example", {"*": tree})
+    crawler.run("--seed", web.url("mill.example", "/1"), "--max-pages", 1)
+    (tmp_path / "blacklist").write_text("mill.example")
+    crawler.run("--blacklist", tmp_path / "blacklist")
+    assert web.paths() == ["/1"]
+    assert crawler.outcomes == {"stored": 1, "blacklist": 2}
+
+
 def test_another_aim_or_a_newer_state_is_refused(crawler, web):
     crawler.run("--seed", web.site(HOST, {"/": page("Home")}), "--topic", "bread")
     assert "was begun with topic = 'bread'" in crawler.fail("--topic", "cake")

@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> None:
     if not all(map(find_spec, _EXTRA)):
-        raise UserError("The crawler needs the extra crawl: pip install 'siteatlas[crawl]'.")
+        raise UserError("The crawler needs the extra crawl: pip install '.[crawl]' in a clone.")
     from siteatlas.crawl.spider import INTERRUPTED, run_spider
 
     plan = _plan(args, settings)

@@ -7,6 +7,7 @@ import os
 import secrets
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,7 +20,6 @@ from siteatlas.crawl.state import State
 from siteatlas.web.urls import origin_of
 
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
-_NOT_MODIFIED = 304
 
 
 class Archive:
@@ -49,7 +49,7 @@ class Archive:
 
     def revisit(self, exchange: Exchange, digest: str, date: str, trail: Mapping[str, str]) -> None:
         """For a page that is as it was at `date`."""
-        was_sent = exchange.status != _NOT_MODIFIED
+        was_sent = exchange.status != HTTPStatus.NOT_MODIFIED
         profile = "identical-payload-digest" if was_sent else "server-not-modified"
         fields = {
             "WARC-Profile": _PROFILES + profile,

@@ -16,6 +16,7 @@ from typing import Any
 
 from playwright.async_api import Browser as Chromium
 from playwright.async_api import Error, Page, Playwright, Route, async_playwright
+from scrapy.utils.datatypes import LocalCache
 
 from siteatlas.crawl.download import Wish
 from siteatlas.crawl.exchange import OVERSIZED, Failed, Refused
@@ -47,7 +48,7 @@ class Browser:
         self._settings = settings
         self._tabs, self._starting = asyncio.Semaphore(_TABS), asyncio.Lock()
         self._chromium: Chromium | None = None
-        self._scripts: dict[str, dict[str, Any]] = {}
+        self._scripts = LocalCache[str, dict[str, Any]](_REMEMBERED_SCRIPTS)
 
     async def started(self) -> Chromium:
         """The browser, started anew if it has crashed."""
@@ -125,8 +126,6 @@ class Browser:
         answer = {"status": exchange.status, "headers": headers, "body": exchange.body(max_bytes)}
         if kind == "script" and exchange.status == 200:
             self._scripts[url] = answer
-            if len(self._scripts) > _REMEMBERED_SCRIPTS:
-                del self._scripts[next(iter(self._scripts))]
         return answer
 
 

@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from weakref import WeakValueDictionary
 
 from scrapy import Request
@@ -17,7 +18,6 @@ from siteatlas.crawl.urls import host_of
 from siteatlas.web.urls import origin_of
 
 _MAX_REDIRECTS = 5
-_TOO_MANY_REQUESTS = 429
 _ACCEPT_PAGES = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
 
 
@@ -65,12 +65,13 @@ class Fetcher:
             for _ in range(_MAX_REDIRECTS):
                 if exchange.redirect:
                     exchange = await self._in_turn(exchange.redirect, wish, deadline)
-            is_absent = 400 <= exchange.status < 500 and exchange.status != _TOO_MANY_REQUESTS
-            if is_absent or 200 <= exchange.status < 300:
+            status = exchange.status
+            is_absent = 400 <= status < 500 and status != HTTPStatus.TOO_MANY_REQUESTS
+            if is_absent or 200 <= status < 300:
                 content = b"" if is_absent else exchange.body(16 * robots.MAX_BYTES)
                 self._pace.slow_down(host_of(url), self._robots.learn(origin, content))
                 return
-            reason = f"{robots.UNREACHABLE} (HTTP {exchange.status})"
+            reason = f"{robots.UNREACHABLE} (HTTP {status})"
         except (Failed, Unwanted, Postponed) as cause:
             reason = f"{robots.UNREACHABLE} ({cause})"
         except Refused as refusal:

@@ -8,7 +8,7 @@ from typing import Any
 
 from siteatlas.errors import UserError
 from siteatlas.web.sites import site_of
-from siteatlas.web.urls import normalise_url
+from siteatlas.web.urls import authority_of, normalise_url
 
 PRIVATE = "private address"
 
@@ -54,7 +54,7 @@ def is_public(ip: IPv4Address | IPv6Address) -> bool:
 
 
 def hostname(url: str) -> str:
-    authority = url.split("/", 3)[2]
+    authority = authority_of(url)
     return authority if authority.endswith("]") else authority.rsplit(":", 1)[0]
 
 

@@ -23,7 +23,6 @@ _SAMPLE_LENGTH = 10_000
 
 class PageRecord(NamedTuple):
     url: str
-    site: str
     title: str | None
     score: float | None
     is_relevant: bool | None

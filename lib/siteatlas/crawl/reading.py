@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from scrapy.utils.datatypes import LocalCache
 from w3lib.encoding import html_to_unicode
 
 from siteatlas.crawl.download import Wish
@@ -56,7 +57,7 @@ class Reader:
     ) -> None:
         self._fetcher, self._browser, self._journal = fetcher, browser, journal
         self._focus, self._rules, self._settings = focus, rules, settings
-        self._linked: dict[str, list[Triple]] = {}
+        self._linked = LocalCache[str, list[Triple]](_REMEMBERED_RDF)
 
     async def read(self, exchange: Exchange, site: str) -> Reading:
         """Raises `Unwanted` for what is no page, or one that ingest-warc would reject."""
@@ -64,7 +65,7 @@ class Reader:
         if exchange.response.media_type not in HTML_TYPES:
             raise Unwanted("file type")
         body, rendering = exchange.body(self._settings.max_bytes), None
-        _, html = html_to_unicode(content_type, body)
+        _, html = html_to_unicode(content_type, body, url=url)  # as parse_page reads it
         with _or_unwanted():
             page = parse_page(body, url, content_type, self._rules)
         if self._browser and _HAS_SCRIPT.search(html):
@@ -110,8 +111,6 @@ class Reader:
             except (Refused, Failed) as problem:
                 self._journal.note(f"linked RDF: {problem}")
         self._linked[url] = triples
-        if len(self._linked) > _REMEMBERED_RDF:
-            del self._linked[next(iter(self._linked))]
         return triples
 
 

@@ -27,7 +27,7 @@ CREATE TABLE urls (
 );
 CREATE INDEX queue ON urls (host, priority DESC, id) WHERE outcome IS NULL;
 CREATE TABLE pages (
-    url TEXT PRIMARY KEY, site TEXT, title TEXT, score REAL, is_relevant INTEGER,
+    url TEXT PRIMARY KEY, title TEXT, score REAL, is_relevant INTEGER,
     fingerprint BLOB, etag TEXT, last_modified TEXT, digest TEXT, date TEXT, metadata TEXT
 );
 CREATE INDEX contents ON pages (fingerprint);

@@ -17,6 +17,8 @@ from siteatlas.web.links import Link
 from siteatlas.web.page import Page
 from siteatlas.web.sites import SiteRules
 
+BLACKLISTED = "blacklist"
+
 _MAX_REDIRECTS = 10
 
 
@@ -64,6 +66,9 @@ class Steering:
     def try_http(self, guess: Entry) -> None:
         url = guess.url.replace("https:", "http:", 1)
         self.seed([Entry(urls.identity(url), url, guess.site, priority=FIRST + 1)])
+
+    def is_blacklisted(self, site: str) -> bool:
+        return bool(self._rules.blacklist) and self._rules.is_blacklisted(site)
 
     def _links(self, source: Entry, page: Page, verdict: Verdict | None) -> Iterator[Entry]:
         settings, links = self._settings, page.links
@@ -115,8 +120,7 @@ class Steering:
     def _out_of_bounds(self, entry: Entry) -> str | None:
         if self._shard and urls.shard_of(entry.url, self._shard[1]) != self._shard[0]:
             return "other shard"
-        is_listed = self._rules.blacklist and self._rules.is_blacklisted(entry.site)
-        return "blacklist" if is_listed else None
+        return BLACKLISTED if self.is_blacklisted(entry.site) else None
 
     def _in_calendar(self, entry: Entry) -> str | None:
         shape = urls.calendar_of(entry.url)

@@ -1,6 +1,7 @@
 """One URL's turn: fetch it, judge it, archive it and queue its links."""
 
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from siteatlas.crawl import robots
 from siteatlas.crawl.archive import Archive, digest_of
@@ -20,10 +21,9 @@ from siteatlas.crawl.pace import Pace, Postponed
 from siteatlas.crawl.queue import Entry
 from siteatlas.crawl.reading import Reader, Reading
 from siteatlas.crawl.settings import CrawlerSettings
-from siteatlas.crawl.steering import Steering
+from siteatlas.crawl.steering import BLACKLISTED, Steering
 from siteatlas.ingest.warc.trail import Trail
 
-_NOT_MODIFIED = 304
 _MAY_PASS = (408, 429, 500, 502, 503, 504)
 
 
@@ -40,6 +40,8 @@ class Visitor:
     async def visit(self, entry: Entry) -> None:
         """An entry that this leaves in the queue gets another turn."""
         try:
+            if self.steering.is_blacklisted(entry.site):  # since the run that queued it
+                raise Refused(BLACKLISTED)
             if self.journal.site_pages[entry.site] >= self.settings.max_site_pages:
                 raise Refused(SITE_LIMIT)
             # After robots.txt the host must rest, and need not take up a place meanwhile.
@@ -88,7 +90,7 @@ class Visitor:
             self.archive.rendering(entry.url, reading.rendering, fields)
         # What scripts build can change though the page that holds them does not.
         record = PageRecord(
-            *(entry.url, entry.site, reading.page.title, score, is_relevant, reading.fingerprint),
+            *(entry.url, reading.page.title, score, is_relevant, reading.fingerprint),
             etag=None if is_rendered else exchange.header("etag"),
             last_modified=None if is_rendered else exchange.header("last-modified"),
             digest=None if is_rendered else digest_of(exchange.payload),
@@ -135,6 +137,6 @@ def _conditions(before: PageRecord | None) -> dict[str, str]:
 
 
 def _is_unchanged(exchange: Exchange, before: PageRecord) -> bool:
-    if exchange.status == _NOT_MODIFIED:
+    if exchange.status == HTTPStatus.NOT_MODIFIED:
         return before.digest is not None
     return exchange.status == 200 and digest_of(exchange.payload) == before.digest

@@ -125,7 +125,7 @@ def load_focus(
     if settings.ontology is None:
         return None if settings.topic is None else KeywordFocus(settings.topic, dictionary)
     if not (find_spec("rdflib") and find_spec("lxml")):
-        raise UserError("Ontologies need the extra crawl: pip install 'siteatlas[crawl]'.")
+        raise UserError("Ontologies need the extra crawl: pip install '.[crawl]' in a clone.")
     from siteatlas.ontology.reading import read_ontology
 
     return OntologyFocus(read_ontology(settings.ontology, storage), settings, dictionary)
