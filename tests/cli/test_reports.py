@@ -56,6 +56,13 @@ def test_geojson_puts_longitude_first(labelled):
     assert feature["properties"]["evidence"] == HOSTILE
 
 
+def test_a_query_that_fails_at_a_late_row_says_so_in_one_sentence(labelled):
+    query = "SELECT if(range < 900000, '1', 'x')::INT FROM range(1000000)"
+    said = labelled.fail("sql", query, "--format", "csv")
+    assert "The query failed: Conversion Error" in said
+    assert said.count("\n") == 1
+
+
 def test_a_failed_export_leaves_the_old_file(labelled, tmp_path):
     (old := tmp_path / "old.csv").write_text("kept")
     labelled.fail("export", "--table", "pages", "--out", old)
@@ -106,6 +113,14 @@ def test_explain_shows_the_quote_its_parts_the_phone_and_the_votes(sample_atlas)
     assert shown.startswith("kazan-bakery.example: Kazan")
     for evidence in ["г. Казань, ул. Баумана", "Казань [city]", "check: agrees", "█", "10 of 10"]:
         assert evidence in shown
+
+
+def test_explain_shows_an_address_from_markup_which_has_no_score(labelled):
+    address = {"site": "s1.example", "quote": "Quito (-0.2, -78.5)", "evidence": "geo tag"}
+    labelled.put("addresses", [address | {"level": "city", "city": "Quito", "role": "office"}])
+    shown = labelled.run("explain", "s1.example").out
+    assert "Quito (-0.2, -78.5)" in shown
+    assert "score" not in shown
 
 
 def test_explain_tells_an_unlabelled_site_from_an_unknown_one(sample_atlas):

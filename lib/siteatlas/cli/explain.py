@@ -63,10 +63,11 @@ def _address(address: Row) -> Text:
         for part in address["parts"] or []
     )
     phone = f"{address['phone']}, check: {address['phone_check']}" if address["phone"] else "none"
+    score = "" if address["score"] is None else f" (score {address['score']:.1f})"
     lines = [
         plain(f"“{' / '.join((address['quote'] or '').splitlines())}”"),
         Text("  parts: ") + parts,
-        plain(f"  place: {place_name(address)} (score {address['score']:.1f})"),
+        plain(f"  place: {place_name(address)}{score}"),
         plain(f"  role:  {address['role']}; evidence: {address['evidence']}"),
         plain(f"  phone: {phone}"),
         plain(f"  page:  {address['url']}\n"),

@@ -1,7 +1,7 @@
 """SQL over a lake, through DuckDB: one view a table, and no JVM."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import duckdb
@@ -44,8 +44,7 @@ class Database:
             missing = _NO_SUCH_TABLE.search(str(error))
             if missing and missing[1].lower() in TABLES:
                 raise self.lake.missing([missing[1].lower()]) from error
-            reason = " ".join(str(error).partition("\n\n")[0].split()).rstrip(".!")
-            raise UserError(f"The query failed: {reason}.") from error
+            raise _failure(error) from error
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[dict[str, Any]]:
         """Run a query whose result is small."""
@@ -97,4 +96,17 @@ def _literal(path: object) -> str:
 def _reader(result: duckdb.DuckDBPyRelation | None) -> pa.RecordBatchReader:
     if result is None:  # A statement without a result, such as COPY.
         return pa.RecordBatchReader.from_batches(pa.schema([]), [])
-    return result.to_arrow_reader(_BATCH_ROWS)
+    reader = result.to_arrow_reader(_BATCH_ROWS)
+    return pa.RecordBatchReader.from_batches(reader.schema, _batches(reader))
+
+
+def _batches(reader: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+    try:
+        yield from reader
+    except OSError as error:  # What Arrow makes of an error that comes with a later row.
+        raise _failure(error) from error
+
+
+def _failure(error: Exception) -> UserError:
+    reason = " ".join(str(error).partition("\n\n")[0].split()).rstrip(".!")
+    return UserError(f"The query failed: {reason}.")

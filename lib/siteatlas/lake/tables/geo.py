@@ -37,7 +37,7 @@ ADDRESSES = Table(
         *PLACE,
         Column("phone", TEXT, "The phone number that goes with it."),
         Column("phone_check", TEXT, "agrees or disagrees with the place; silent for a mobile."),
-        Column("score", NUMBER, "Log odds of an address against other text. Null for markup."),
+        Column("score", NUMBER, "Log odds against other text. Null for fields and geo tags."),
         Column(
             "role",
             TEXT,

@@ -53,7 +53,7 @@ RUNS = Table(
         Column("error", TEXT, "Why it failed, or was skipped."),
         Column("rows", pa.map_(TEXT, COUNT), "The rows that it wrote, by table."),
         Column("notes", pa.map_(TEXT, TEXT), "What else it reported, such as convergence."),
-        Column("versions", pa.map_(TEXT, TEXT), "Versions of siteatlas, Spark and Python."),
+        Column("versions", pa.map_(TEXT, TEXT), "Of siteatlas, Spark, GraphFrames and Python."),
         Column("settings", TEXT, "The stage's settings, as JSON."),
     ],
 )
