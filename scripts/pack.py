@@ -6,7 +6,7 @@ import shutil
 import sys
 import sysconfig
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -23,6 +23,11 @@ from siteatlas.spark.session import start_session
 ROOT = Path(__file__).resolve().parents[1]
 # Spark puts its own copies of these on every executor's path.
 FROM_SPARK = {"pyspark", "py4j"}
+EXTRAS = {
+    "s3": "S3 needs: about 650 MB",
+    "onnx": "sentence embeddings need",
+    "crawl": "`relevance` needs for an ontology",
+}
 NOT_STANDARD_LIBRARY = {"site-packages", "dist-packages", "test", "idlelib", "tkinter"}
 LAUNCHER = f"""#!/bin/sh
 home=$(cd "$(dirname "$0")/.." && pwd)
@@ -57,16 +62,16 @@ def installed(wanted: Requirement, seen: set[str]) -> Iterator[Distribution]:
             yield from installed(requirement, seen)
 
 
-def package_files(extras: str) -> Iterator[tuple[Path, str]]:
+def package_files(extras: Collection[str]) -> Iterator[tuple[Path, str]]:
     # From where it is imported, since an editable install lists none of its files.
     yield Path(siteatlas.__file__).parent, "packages/siteatlas"
-    for found in installed(Requirement(f"siteatlas{extras}"), set()):
+    for found in installed(Requirement(f"siteatlas[{','.join(extras)}]"), set()):
         for file in found.files or []:
             if file.parts[0] not in ("..", "siteatlas") and (path := Path(file.locate())).exists():
                 yield path, f"packages/{file}"
 
 
-def write_environment(target: Path, extras: str) -> None:
+def write_environment(target: Path, extras: Collection[str]) -> None:
     files = {name: path for path, name in [*interpreter_files(), *package_files(extras)]}
     with (
         igzip.open(target, "wb") as compressed,
@@ -88,13 +93,13 @@ def copy_jars(folder: Path, packages: list[str], settings: Settings) -> list[Pat
     return [Path(shutil.copy(unquote(urlparse(url).path), folder)) for url in sorted(urls)]
 
 
-def pack(out: Path, profile: Path, with_s3: bool, settings: Settings) -> None:
+def pack(out: Path, profile: Path, extras: Collection[str], settings: Settings) -> None:
     profile_text = profile.read_text(encoding="utf-8-sig")
     shutil.copytree(ROOT / "jobs", out / "jobs", dirs_exist_ok=True)
-    packages = [jars.GRAPHFRAMES, *([jars.HADOOP_AWS] if with_s3 else [])]
+    packages = [jars.GRAPHFRAMES, *([jars.HADOOP_AWS] if "s3" in extras else [])]
     copied = copy_jars(out / "jars", packages, settings)
     environment = out / "environment.tar.gz"
-    write_environment(environment, "[s3]" if with_s3 else "")
+    write_environment(environment, extras)
     properties = {
         "spark.archives": f"{environment.as_uri()}#environment",
         "spark.jars": ",".join(jar.as_uri() for jar in copied),
@@ -111,12 +116,13 @@ def main() -> None:
     parser.add_argument(
         "--profile", metavar="FILE", type=Path, default=ROOT / "conf/spark/standalone.conf"
     )
-    parser.add_argument("--s3", action="store_true", help="Add what S3 needs: about 650 MB.")
+    for extra, purpose in EXTRAS.items():
+        parser.add_argument(f"--{extra}", action="store_true", help=f"Add what {purpose}.")
     parser.add_argument("--config", metavar="FILE", type=Path, help="For its [spark] repository.")
     args = parser.parse_args()
-    out = args.out.absolute()
+    out, extras = args.out.absolute(), [extra for extra in EXTRAS if getattr(args, extra)]
     try:
-        pack(out, args.profile, args.s3, load_settings(args.config, {"spark.master": "local[1]"}))
+        pack(out, args.profile, extras, load_settings(args.config, {"spark.master": "local[1]"}))
     except (UserError, OSError) as error:
         sys.exit(str(error))
     print(f"spark-submit --master URL --properties-file {out}/spark.conf {out}/jobs/run.py --help")
