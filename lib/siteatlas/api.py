@@ -4,6 +4,7 @@ from siteatlas.address.found import Address, PageKind, Role
 from siteatlas.address.page_kinds import kind_by_content, kind_by_name
 from siteatlas.address.reader import Reader
 from siteatlas.places.place import Place
+from siteatlas.web.limits import OverLimit
 from siteatlas.web.page import Page, parse_page
 
 __all__ = ["Address", "Place", "Role", "tag_page", "tag_text"]
@@ -19,8 +20,11 @@ def tag_text(text: str, language: str | None = None) -> list[Address]:
 
 def tag_page(html: bytes | str, url: str) -> list[Address]:
     """The addresses in a page's text and markup. The URL says what kind of page it is."""
-    if isinstance(html, str):
-        page = parse_page(html.encode(errors="replace"), url, "text/html; charset=utf-8")
-    else:
-        page = parse_page(html, url)
+    try:
+        if isinstance(html, str):
+            page = parse_page(html.encode(errors="replace"), url, "text/html; charset=utf-8")
+        else:
+            page = parse_page(html, url)
+    except OverLimit as limit:
+        raise ValueError(f"the page is refused: {limit}") from limit
     return Reader().read(page, url, kind_by_content(page, url, kind_by_name(url, page.title)))

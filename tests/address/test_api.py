@@ -34,6 +34,11 @@ def test_a_page_needs_a_web_address():
         tag_page("<p>", "zephyr")
 
 
+def test_a_page_past_a_limit_is_refused():
+    with pytest.raises(ValueError, match="nested too deeply"):
+        tag_page("<div>" * 20_000, "https://zephyr.example/")
+
+
 PIECES = [
     "ул.",
     "г. Москва",
