@@ -24,6 +24,8 @@ class Stage:
     """For a stage that reads files: the flag of `run` that names them."""
     on_request: bool = False
     """Left out of `run` and of the DAG."""
+    ignores: tuple[str, ...] = ()
+    """Settings of its sections, as "section.key", that do not shape its result."""
 
     @property
     def reads(self) -> tuple[str, ...]:
@@ -51,6 +53,7 @@ _STAGES = (
         source="warc",
         writes=("pages", "redirects", "revisits", "rejects", "ingested_files"),
         settings=("ingest", "archives", "sites"),
+        ignores=("sites.blacklist",),
     ),
     Stage(
         "ingest-logs",
@@ -59,6 +62,7 @@ _STAGES = (
         source="logs",
         writes=("hits", "rejects", "ingested_files"),
         settings=("logs", "sites"),
+        ignores=("sites.blacklist",),
     ),
     Stage(
         "ingest-links",
@@ -67,6 +71,7 @@ _STAGES = (
         source="links",
         writes=("listed_links", "rejects", "ingested_files"),
         settings=("ingest", "link_lists", "sites"),
+        ignores=("sites.blacklist",),
     ),
     Stage(
         "visits",
@@ -109,6 +114,7 @@ _STAGES = (
         uses=("pages", "redirects"),
         writes=("site_ranks", "page_ranks"),
         settings=("pages", "rank", "sites"),
+        ignores=("sites.blacklist",),
     ),
     Stage(
         "regions",

@@ -48,6 +48,15 @@ def test_a_rerun_does_only_what_a_change_calls_for(sample_atlas, sample, tmp_pat
     assert "skipped" not in atlas.run("locate", "--force").err
 
 
+def test_input_and_settings_that_a_stage_has_no_use_for(sample_atlas, sample, tmp_path):
+    atlas, blacklist = sample_atlas.copy_to(tmp_path / "lake"), tmp_path / "blacklist.txt"
+    said = atlas.run("run", "--until", "visits", *run_flags(sample)).err
+    assert "ingest-warc: skipped, as visits does not draw on it" in said
+    blacklist.write_text(GUIDES[0].host)
+    assert "--blacklist" in atlas.fail("rank", "--blacklist", blacklist)
+    assert "unchanged" in atlas.run("rank", "--set", f"sites.blacklist={blacklist}").err
+
+
 def test_a_change_to_a_users_file_runs_its_stage_again(atlas, tmp_path):
     atlas.put("listed_links", [{"crawl": "c", "src": "a.example", "dst": "b.example", "links": 1}])
     blacklist = tmp_path / "blacklist.txt"

@@ -3,7 +3,7 @@
 import argparse
 import os
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -36,13 +36,15 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
     common.add_argument("--verbose", action="store_true", help="Show Spark's log and tracebacks.")
 
 
-def add_setting_flags(parser: argparse.ArgumentParser, sections: Iterable[str]) -> None:
+def add_setting_flags(
+    parser: argparse.ArgumentParser, sections: Iterable[str], ignored: Collection[str] = ()
+) -> None:
     """Add the flags that these sections declare. A name used twice sets both settings."""
     targets: dict[Flag, list[tuple[str, FieldInfo]]] = {}
     for section in dict.fromkeys(sections):
         for key, field in type(Settings().section(section)).model_fields.items():
             for flag in field.metadata:
-                if isinstance(flag, Flag):
+                if isinstance(flag, Flag) and f"{section}.{key}" not in ignored:
                     same = next((known for known in targets if known.name == flag.name), flag)
                     targets.setdefault(same, []).append((f"{section}.{key}", field))
     taken = {flag.name for flag in targets}

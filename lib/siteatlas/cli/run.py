@@ -1,6 +1,7 @@
 """siteatlas run: the whole pipeline in one Spark session."""
 
 import argparse
+import sys
 
 from siteatlas import pipeline
 from siteatlas.cli.progress import print_summary
@@ -34,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> None:
     stages = pipeline.plan(args.until)
+    for stage in pipeline.plan():
+        if stage.source and getattr(args, stage.source) and stage not in stages:
+            print(f"{stage.name}: skipped, as {args.until} does not draw on it", file=sys.stderr)
     sources = {
         stage.name: find_sources(paths, settings.storage)
         for stage in stages

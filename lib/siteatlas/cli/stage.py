@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             "--missing-ok", action="store_true", help="Do nothing if the lake lacks the input."
         )
-    add_run_flags(parser, [*stage.settings, *(["storage"] if stage.source else [])])
+    add_run_flags(parser, [*stage.settings, *(["storage"] if stage.source else [])], stage.ignores)
 
 
 def run(args: argparse.Namespace, settings: Settings) -> None:
@@ -38,8 +38,10 @@ def run(args: argparse.Namespace, settings: Settings) -> None:
     print_summary(runner.run(stage, sources, optional=args.missing_ok))
 
 
-def add_run_flags(parser: argparse.ArgumentParser, sections: Sequence[str]) -> None:
-    add_setting_flags(parser, [*sections, "spark"])
+def add_run_flags(
+    parser: argparse.ArgumentParser, sections: Sequence[str], ignored: Sequence[str] = ()
+) -> None:
+    add_setting_flags(parser, [*sections, "spark"], ignored)
     parser.add_argument("--force", action="store_true", help="Run even if nothing has changed.")
 
 

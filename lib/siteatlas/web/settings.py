@@ -11,4 +11,4 @@ class SiteSettings(Section):
     rules: File | None = None
     """A file of lines such as "fold MIRROR SITE", "split HOST DEPTH" and "blacklist SITE"."""
     blacklist: Annotated[File | None, Flag("--blacklist", "FILE")] = None
-    """A file of sites, one a line, that the graph leaves out, along with the hosts below them."""
+    """A file of sites, one a line, to leave out of graphs and crawls, with the hosts below them."""
