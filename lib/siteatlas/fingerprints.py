@@ -1,14 +1,15 @@
 """What went into a stage, in a form that tells whether it has changed since."""
 
 import hashlib
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 from siteatlas.config import Settings, files_named
 from siteatlas.errors import UserError
-from siteatlas.ingest.masking import mask_ips
 from siteatlas.lake.lake import Lake
 from siteatlas.pipeline import Stage
+from siteatlas.places.ip_masking import mask_ips
 from siteatlas.storage.sources import Source, find_sources
 
 
@@ -19,8 +20,8 @@ def fingerprints(stage: Stage, lake: Lake, settings: Settings) -> dict[str, str]
             found[f"table:{table}"] = _digest(*(file.path for file in manifest.files))
     for section in stage.settings:
         for key, value in settings.section(section):
-            if files := list(files_named(value)):
-                name = f"{section}.{key}"
+            name = f"{section}.{key}"
+            if name not in stage.ignores and (files := list(files_named(value))):
                 sources = find_sources(files, settings.storage, missing_ok=True)
                 if not sources:
                     raise UserError(f"There is no file at {files[0]}, which {name} names.")
@@ -34,7 +35,10 @@ def settings_json(stage: Stage, settings: Settings) -> str:
 
 
 def _as_json(stage: Stage, settings: Settings) -> str:
-    return settings.model_dump_json(include=set(stage.settings))
+    ignored: dict[str, set[str]] = defaultdict(set)
+    for section, key in (name.split(".") for name in stage.ignores):
+        ignored[section].add(key)
+    return settings.model_dump_json(include=set(stage.settings), exclude=ignored)
 
 
 @cache

@@ -7,13 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import pyarrow as pa
 from pyspark import SparkFiles
 from pyspark.sql import DataFrame, SparkSession
 
 from siteatlas.config import Settings
 from siteatlas.lake.frames import literal_url, read_frame
 from siteatlas.lake.lake import Files, Lake
+from siteatlas.lake.schema import Column, Table
 from siteatlas.lake.tables import TABLES
+from siteatlas.lake.writer import TableWriter
 from siteatlas.pipeline import Stage
 from siteatlas.storage.location import Location
 from siteatlas.storage.sources import Source
@@ -84,6 +87,13 @@ class Job(Task):
 
     def frame(self, files: Files) -> DataFrame:
         return self._sized(read_frame(self.spark, files))
+
+    def from_arrow(self, table: pa.Table) -> DataFrame:
+        """Through Parquet, since rows handed over directly would be copied into every plan."""
+        columns = [Column(field.name, field.type, "") for field in table.schema]
+        writer = TableWriter(Table("scratch", "row", columns), self.new_folder())
+        writer.add_all(table)
+        return self.frame(writer.close())
 
     def checkpoint(self, frame: DataFrame) -> DataFrame:
         """Compute it now, and cut its lineage through Parquet."""

@@ -26,7 +26,7 @@ from siteatlas.runner import Runner
 from siteatlas.spark.session import start_session
 from siteatlas.storage.sources import Source, find_sources
 
-REPEAT = 5
+REPEAT = 10
 MIN_AGREEMENT = 0.95
 """Two parsers mend broken HTML differently, so a few pages may differ."""
 MIN_KEPT = 0.75

@@ -10,7 +10,6 @@ from scipy.stats import entropy
 
 from siteatlas.config import load_settings
 from siteatlas.graph.engines.choice import engine_for
-from siteatlas.graph.engines.local import frame_of
 from siteatlas.graph.model import Graph
 from siteatlas.job import Job
 from siteatlas.pipeline import STAGES
@@ -62,8 +61,8 @@ def engine_on(spark, folder, graph, name, partitions=1, **settings):
     edges = [{"src": u, "dst": v, "links": n} for u, v, n in graph.edges(data="weight", default=1)]
     schema = pa.schema(dict.fromkeys(["src", "dst", "links"], pa.int64()))
     frames = Graph(
-        frame_of(job, pa.table({"id": pa.array(list(graph), pa.int64())})),
-        job.checkpoint(frame_of(job, pa.Table.from_pylist(edges, schema)).repartition(partitions)),
+        job.from_arrow(pa.table({"id": pa.array(list(graph), pa.int64())})),
+        job.checkpoint(job.from_arrow(pa.Table.from_pylist(edges, schema)).repartition(partitions)),
     )
     return engine_for(job, frames, settings.rank.model_copy(update={"engine": name}))
 

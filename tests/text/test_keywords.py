@@ -3,7 +3,7 @@ import math
 import pytest
 
 from siteatlas.text.chinese import Dictionary
-from siteatlas.text.keywords import frequent_words, tf_idf
+from siteatlas.text.tf_idf import frequent_words, tf_idf
 from tests.text.prose import content, copy
 
 APIARY = "青岚蜂场的蜂蜜，就在青岚蜂场"

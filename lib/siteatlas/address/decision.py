@@ -61,7 +61,7 @@ def provider_label(claims: list[Claim], min_confidence: float) -> Claim | None:
     seats = [claim for claim in sure if claim.is_seat]
     cities = [claim for claim in sure if claim.place.level == "city"]
     # An area adds nothing to a city within it.
-    covered = {area for claim in cities for area in areas_around(claim.place)}
+    covered = {area for claim in cities for area in load_gazetteer().areas_around(claim.place)}
     rivals = [claim for claim in seats if claim.place not in covered] or cities or sure
     surest = max((claim.confidence for claim in rivals), default=0)
     rivals = [claim for claim in rivals if claim.confidence >= surest - _AS_SURE]
@@ -99,9 +99,9 @@ def _reconciled(provider: Claim, audience: Claim) -> tuple[Claim, str]:
     if provider.place == audience.place:
         confidence = 1 - (1 - provider.confidence) * (1 - audience.confidence)
         return replace(provider, confidence=confidence, evidence=evidence), "both"
-    if audience.place in areas_around(provider.place):
+    if audience.place in load_gazetteer().areas_around(provider.place):
         return replace(provider, evidence=evidence), "both"
-    if provider.place in areas_around(audience.place):
+    if provider.place in load_gazetteer().areas_around(audience.place):
         return replace(audience, evidence=evidence, url=provider.url), "both"
     # A site may well serve another place than its own, so only a doubtful address gives way.
     if provider.confidence >= min(audience.confidence, SURE_ADDRESS):
@@ -109,15 +109,8 @@ def _reconciled(provider: Claim, audience: Claim) -> tuple[Claim, str]:
     return audience, "visits"
 
 
-def areas_around(place: Place) -> list[Place]:
-    """The region and the country that hold a place, the smaller first."""
-    gazetteer = load_gazetteer()
-    areas = (gazetteer.region_of(place), gazetteer.country(place.country))
-    return [area for area in areas if area and area != place]
-
-
 def shared_area(places: list[Place]) -> Place | None:
-    chains = [[place, *areas_around(place)] for place in places]
+    chains = [[place, *load_gazetteer().areas_around(place)] for place in places]
     return next((area for area in chains[0] if all(area in chain for chain in chains)), None)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from siteatlas.address.examples import Example
 from siteatlas.address.found import Address, Role
-from siteatlas.places.gazetteer import SAME_NAME_KM, SAME_SPOT_KM, Kind, load_gazetteer
+from siteatlas.places.gazetteer import SAME_SPOT_KM, load_gazetteer
 from siteatlas.places.place import Point, kilometres
 
 _FIELDS = {
@@ -107,11 +107,7 @@ def address_of_point(point: Point, meta: Mapping[str, str]) -> Address | None:
     """The town at a page's geo tags: the one that they name, if it is near."""
     gazetteer = load_gazetteer()
     name = meta.get("geo.placename", "").partition(",")[0]
-    named = [
-        entry
-        for entry in gazetteer.named(name)
-        if entry.kind >= Kind.CITY and kilometres(entry, point) <= SAME_NAME_KM
-    ]
+    named = gazetteer.towns_named(name, point)
     towns = named or gazetteer.towns_near(point, SAME_SPOT_KM)
     town = min(towns, key=lambda town: kilometres(town, point), default=None)
     # Generators of these tags put a site of no fixed place in the middle of its country.

@@ -14,8 +14,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from yarl import URL
 
-from siteatlas.crawl.exchange import HTML_TYPES, OVERSIZED, Exchange, Failed, Refused, Unwanted
+from siteatlas.crawl.exchange import OVERSIZED, Exchange, Failed, Refused, Unwanted
 from siteatlas.crawl.guard import PRIVATE, Guard
+from siteatlas.ingest.warc.responses import HTML_TYPES
 
 _DNS_SECONDS = 300
 _MAX_HEADER_BYTES = 32_768

@@ -3,14 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from siteatlas.ingest.warc.responses import TOO_LARGE, Response, Unreadable
+from siteatlas.ingest.warc.responses import REDIRECT_STATUSES, TOO_LARGE, Response, Unreadable
 from siteatlas.ingest.warc.settings import ArchiveSettings
 from siteatlas.web.urls import normalise_url
 
-HTML_TYPES = ("text/html", "application/xhtml+xml")
 OVERSIZED = "too large"
-
-_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class Refused(Exception):
@@ -48,7 +45,7 @@ class Exchange:
 
     @property
     def redirect(self) -> str | None:
-        location = self.header("location") if self.status in _REDIRECTS else None
+        location = self.header("location") if self.status in REDIRECT_STATUSES else None
         return normalise_url(location, self.url) if location else None
 
     def body(self, max_bytes: int) -> bytes:

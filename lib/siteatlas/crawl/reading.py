@@ -12,11 +12,12 @@ from scrapy.utils.datatypes import LocalCache
 from w3lib.encoding import html_to_unicode
 
 from siteatlas.crawl.download import Wish
-from siteatlas.crawl.exchange import HTML_TYPES, Exchange, Failed, Refused, Unwanted
+from siteatlas.crawl.exchange import Exchange, Failed, Refused, Unwanted
 from siteatlas.crawl.fetcher import Fetcher
 from siteatlas.crawl.journal import Journal
 from siteatlas.crawl.robots import says_nofollow
 from siteatlas.crawl.settings import CrawlerSettings
+from siteatlas.ingest.warc.responses import HTML_TYPES
 from siteatlas.ontology import metadata
 from siteatlas.ontology.focus import Focus, Verdict
 from siteatlas.ontology.rdfa import Triple

@@ -41,9 +41,7 @@ def residents_of(labels: DataFrame) -> DataFrame:
 def _widening(label: Place) -> list[Place]:
     gazetteer = load_gazetteer()
     place = gazetteer.by_id(label.geoname_id or 0) or label
-    region = gazetteer.region_of(place) if place.level == "city" else None
-    country = gazetteer.country(place.country) if place.level != "country" else None
-    return [wider for wider in (place, region, country) if wider]
+    return [place, *gazetteer.areas_around(place)]
 
 
 def regional_ranks(job: Job, graph: Graph, residents: DataFrame, places: DataFrame) -> DataFrame:

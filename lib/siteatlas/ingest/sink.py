@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from siteatlas.ingest.masking import mask_ips
 from siteatlas.lake.lake import Files
 from siteatlas.lake.tables import TABLES
 from siteatlas.lake.writer import TableWriter
+from siteatlas.places.ip_masking import mask_ips
 from siteatlas.storage.location import Location
 from siteatlas.storage.sources import Source
 

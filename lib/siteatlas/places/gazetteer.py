@@ -95,13 +95,10 @@ class Gazetteer:
         """The town of this name near a point, or else whichever town is at the point."""
         point = Point(latitude, longitude)
         # IP databases write districts as "Boston (Back Bay)".
-        towns = [
-            entry
-            for entry in self.named(re.sub(r"\(.*", "", name or ""))
-            if entry.kind >= Kind.CITY
-            and entry.country == country
-            and kilometres(entry, point) <= SAME_NAME_KM
-        ] or [entry for entry in self.towns_near(point, SAME_SPOT_KM) if entry.country == country]
+        named = self.towns_named(re.sub(r"\(.*", "", name or ""), point)
+        towns = [town for town in named if town.country == country] or [
+            town for town in self.towns_near(point, SAME_SPOT_KM) if town.country == country
+        ]
         return self.place(min(towns, key=lambda town: kilometres(town, point))) if towns else None
 
     def region_of(self, place: Place) -> Place | None:
@@ -114,6 +111,11 @@ class Gazetteer:
         """The country with this ISO 3166-1 code."""
         entry = self.country_entry(code)
         return entry and self.place(entry)
+
+    def areas_around(self, place: Place) -> list[Place]:
+        """The region and the country that hold a place, the smaller first."""
+        areas = (self.region_of(place), self.country(place.country))
+        return [area for area in areas if area and area.level != place.level]
 
     def population(self, place: Place) -> int:
         """A region has its towns' share of its country's people."""
@@ -163,6 +165,10 @@ class Gazetteer:
     def phone_areas(self, number: str) -> list[Entry]:
         """The town or region of a landline number, written as "+4930123456"."""
         return self._areas_of(number)
+
+    def towns_named(self, name: str, near: Point) -> list[Entry]:
+        towns = (entry for entry in self.named(name) if entry.kind >= Kind.CITY)
+        return [town for town in towns if kilometres(town, near) <= SAME_NAME_KM]
 
     def towns_near(self, point: Point, radius_km: float) -> list[Entry]:
         reach = radius_km / KILOMETRES_PER_DEGREE * COORDINATE_SCALE

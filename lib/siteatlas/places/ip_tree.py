@@ -57,4 +57,4 @@ class SearchTree:
         word = self._words[nodes * node_bytes + goes_right * (node_bytes - 4)].astype(np.int64)
         # With 28 bits, the middle byte of a node holds the top four of both pointers.
         left = word >> 8 | (word & 0xF0) << 20 if bits == 28 else word >> 32 - bits
-        return np.where(goes_right, word & (1 << bits) - 1, left)
+        return np.asarray(np.where(goes_right, word & (1 << bits) - 1, left))

@@ -4,7 +4,7 @@ import pytest
 
 from siteatlas.errors import UserError
 from siteatlas.ingest.logs.key import VARIABLE, fingerprint, visitor_key
-from siteatlas.ingest.masking import IP_PATTERN, mask_ips
+from siteatlas.places.ip_masking import IP_PATTERN, mask_ips
 from tests.ingest.logs.desk import line, write_mmdb
 
 

@@ -40,9 +40,7 @@ class Traffic:
 def lineage(geoname_id: int, gazetteer: Gazetteer) -> set[Place]:
     """A place, with the region and the country that it lies in."""
     place = gazetteer.by_id(geoname_id)
-    if place is None:
-        return set()
-    return set(filter(None, [place, gazetteer.region_of(place), gazetteer.country(place.country)]))
+    return {place, *gazetteer.areas_around(place)} if place else set()
 
 
 def baselines(everyone: Traffic, typical: Traffic, gazetteer: Gazetteer) -> dict[Place, float]:

@@ -9,7 +9,7 @@ from siteatlas.errors import UserError
 from siteatlas.graph.model import Graph
 from siteatlas.graph.site_graph import is_blacklisted
 from siteatlas.job import Job
-from siteatlas.text.keywords import sites_that_mention
+from siteatlas.text.tf_idf import sites_that_mention
 from siteatlas.web.sites import SiteRules
 
 

@@ -12,7 +12,7 @@ from siteatlas.graph.aggregates.topology import topology
 from siteatlas.graph.model import Graph, relabelled
 from siteatlas.job import Job, Outputs
 from siteatlas.lake.tables import TABLES
-from siteatlas.text.keywords import site_terms, tf_idf
+from siteatlas.text.tf_idf import site_terms, tf_idf
 
 _WORDS_IN_A_NAME = 3
 

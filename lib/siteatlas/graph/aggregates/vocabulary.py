@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from siteatlas.graph.aggregates.measures import LISTED, best
 from siteatlas.graph.sums import decimal_sum
-from siteatlas.text.keywords import heaviest
+from siteatlas.text.tf_idf import heaviest
 
 _KEYWORDS = 10
 _TERMS_COMPARED = 30

@@ -9,8 +9,6 @@ from siteatlas.graph.engines.engine import Scores
 from siteatlas.graph.engines.iteration import Stop
 from siteatlas.graph.model import Graph
 from siteatlas.job import Job
-from siteatlas.lake.schema import Column, Table
-from siteatlas.lake.writer import TableWriter
 
 # Walks run side by side, as many as fit in a dense matrix of this size.
 _CELLS_AT_ONCE = 10_000_000
@@ -48,7 +46,7 @@ class LocalEngine:
             tables.append(pa.table(kept))
             outcomes.append(outcome)
         worst = max(outcomes, key=lambda outcome: outcome.change)
-        return Scores(frame_of(self._job, pa.concat_tables(tables)), worst)
+        return Scores(self._job.from_arrow(pa.concat_tables(tables)), worst)
 
     def hits(self, stop: Stop) -> Scores:
         hubs, authorities, convergence = matrices.hits(self._links, stop)
@@ -63,12 +61,4 @@ class LocalEngine:
         return self._by_node(community=matrices.leiden(self._links, resolution, seed))
 
     def _by_node(self, **columns: object) -> DataFrame:
-        return frame_of(self._job, pa.table({"id": self._ids, **columns}))
-
-
-def frame_of(job: Job, table: pa.Table) -> DataFrame:
-    """Through Parquet, since rows handed over directly would be copied into every query plan."""
-    columns = [Column(field.name, field.type, "") for field in table.schema]
-    writer = TableWriter(Table("scratch", "node", columns), job.new_folder())
-    writer.add_all(table)
-    return job.frame(writer.close())
+        return self._job.from_arrow(pa.table({"id": self._ids, **columns}))

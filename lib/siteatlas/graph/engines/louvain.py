@@ -7,7 +7,6 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from siteatlas.graph.engines import matrices
-from siteatlas.graph.engines.local import frame_of
 from siteatlas.graph.engines.rounds import Rounds
 from siteatlas.graph.model import Graph, relabelled, reversed_edges
 
@@ -50,7 +49,7 @@ class Louvain:
         ids = graph.nodes.toArrow()["id"].sort().to_numpy()
         links = matrices.adjacency(ids, graph.edges.toArrow())
         found = matrices.leiden(links, self.resolution, self.seed)
-        return frame_of(self.rounds.job, pa.table({"id": ids, "community": found}))
+        return self.rounds.job.from_arrow(pa.table({"id": ids, "community": found}))
 
 
 class _Level:

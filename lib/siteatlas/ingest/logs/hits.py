@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from siteatlas.ingest.logs.agents import are_bots
 from siteatlas.ingest.logs.clients import Clients
 from siteatlas.ingest.logs.columns import columns_of, map_distinct
-from siteatlas.ingest.masking import mask_ips
 from siteatlas.lake.schema import DAY
+from siteatlas.places.ip_masking import mask_ips
 from siteatlas.web.sites import SiteRules, site_of
 
 

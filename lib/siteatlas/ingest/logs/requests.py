@@ -10,7 +10,7 @@ from siteatlas.ingest.logs.formats.layouts import Layout
 from siteatlas.ingest.logs.formats.patterns import TemplatePattern
 from siteatlas.ingest.logs.formats.roles import ROLES
 from siteatlas.ingest.logs.times import parse_times
-from siteatlas.ingest.masking import IP_PATTERN, MASK
+from siteatlas.places.ip_masking import IP_PATTERN, MASK
 
 _REQUEST_LINE = TemplatePattern(
     "request line",

@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from siteatlas.ingest.warc.records import Damage, Record
-from siteatlas.ingest.warc.responses import TOO_LARGE, Response, Unreadable, parse_response
+from siteatlas.ingest.warc.responses import (
+    HTML_TYPES,
+    REDIRECT_STATUSES,
+    TOO_LARGE,
+    Response,
+    Unreadable,
+    parse_response,
+)
 from siteatlas.ingest.warc.settings import ArchiveSettings
 from siteatlas.ingest.warc.trail import Trail, read_trail
 from siteatlas.ingest.warc.wat import parse_summary
@@ -20,8 +27,6 @@ from siteatlas.web.urls import normalise_url
 
 PARSER_FAILED = "a parser failed on it"
 
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _NOT_MODIFIED = 304
 _OTHER_RECORD_TYPES = ("warcinfo", "request", "continuation")
 _HEX_DIGEST = re.compile(r"(?:[0-9A-F]{8}){5,}")
@@ -74,7 +79,7 @@ class CaptureReader:
     def __init__(self, settings: ArchiveSettings, rules: SiteRules) -> None:
         self._settings = settings
         self._rules = rules
-        self._wanted_types = {*_HTML_TYPES, *settings.documents}
+        self._wanted_types = {*HTML_TYPES, *settings.documents}
 
     def read(self, record: Record) -> Outcome:
         url = record.fields.get("warc-target-uri", "")
@@ -143,7 +148,7 @@ class CaptureReader:
 
     def _unless_page(self, fetch: Fetch, response: Response) -> Redirect | Skip | None:
         """What a response comes to if it is no page."""
-        if response.status in _REDIRECT_STATUSES:
+        if response.status in REDIRECT_STATUSES:
             location = response.headers.get("location")
             target = location and normalise_url(location, fetch.url)
             if target and (site := self._rules.site_of_normal_url(target)):

@@ -12,6 +12,8 @@ from siteatlas.ingest.compressed import BOMB
 from siteatlas.ingest.warc.headers import MAX_HEADER_BYTES, parse_fields
 from siteatlas.ingest.warc.settings import ArchiveSettings
 
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 TOO_LARGE = "record size over the limit"
 
 _STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{1,3})", re.IGNORECASE)

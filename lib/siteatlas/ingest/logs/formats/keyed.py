@@ -10,7 +10,7 @@ import pyarrow as pa
 from pydantic_core import from_json
 
 from siteatlas.ingest.logs.formats.roles import ROLES, roles_of
-from siteatlas.ingest.masking import mask_ips
+from siteatlas.places.ip_masking import mask_ips
 
 Record = dict[str, Any]
 
