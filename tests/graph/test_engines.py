@@ -59,7 +59,7 @@ def test_partitioning_and_checkpoints_do_not_change_a_result(spark, tmp_path, mo
 
     def results(partitions):
         edges_a_task = len(graph.edges) // partitions
-        monkeypatch.setattr("siteatlas.graph.engines.rounds._MOST_EDGES_A_TASK", edges_a_task)
+        monkeypatch.setattr("siteatlas.graph.engines.rounds._USUAL_EDGES_A_TASK", edges_a_task)
         # So low a limit takes the search through more than one level.
         folder = tmp_path / str(partitions)
         engine = engine_on(spark, folder, graph, "graphframes", partitions, local_limit=60)

@@ -91,10 +91,10 @@ class DistributedEngine:
 
     def _graphframes_pagerank(self, rounds: Rounds, damping: float) -> DataFrame:
         self._load_graphframes()
-        frame = GraphFrame(
-            rounds.by("id", self.graph.nodes.select("id")),
-            rounds.by("src", self.graph.edges.select("src", "dst")),
-        )
+        edges = self.graph.edges.select("src", "dst").repartition(rounds.partitions, "src")
+        # GraphFrames sorts them again, as objects, which is quick only if they are in order.
+        in_order = rounds.cut(edges.sortWithinPartitions("src", "dst"))
+        frame = GraphFrame(rounds.by("id", self.graph.nodes.select("id")), in_order)
         ranked = frame.pageRank(resetProbability=1 - damping, maxIter=_GRAPHFRAMES_ROUNDS)
         # Its ranks sum to the number of nodes, and their last digits vary with the partitioning.
         rank = F.col("pagerank").cast("float").cast("double") / self.graph.node_count

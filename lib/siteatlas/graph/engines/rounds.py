@@ -10,7 +10,7 @@ from siteatlas.job import Job
 from siteatlas.spark.tuning import FIXED_PLANS, configured
 
 _LEAST_EDGES_A_TASK = 100_000
-_MOST_EDGES_A_TASK = 1_000_000
+_USUAL_EDGES_A_TASK = 2_000_000
 
 
 @dataclass
@@ -40,8 +40,9 @@ class Rounds:
 def rounds_for(job: Job, edge_count: int) -> Iterator[Rounds]:
     """Tune the session to a graph. Results that outlive this must go through `job.checkpoint`."""
     spark = job.spark
-    busy_cores = min(edge_count // _LEAST_EDGES_A_TASK, spark.sparkContext.defaultParallelism)
-    rounds = Rounds(job, max(1, busy_cores, edge_count // _MOST_EDGES_A_TASK))
+    cores = max(1, min(edge_count // _LEAST_EDGES_A_TASK, spark.sparkContext.defaultParallelism))
+    # Whole waves of tasks, since every step of every round waits for its last one.
+    rounds = Rounds(job, cores * max(1, round(edge_count / (cores * _USUAL_EDGES_A_TASK))))
     partitioned = {"spark.sql.shuffle.partitions": str(rounds.partitions)}
     spark.sparkContext.setCheckpointDir(job.new_folder().spark_url)
     try:
