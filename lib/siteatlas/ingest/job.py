@@ -9,6 +9,7 @@ from siteatlas.ingest.sink import Account, Sink
 from siteatlas.job import Job
 from siteatlas.lake.lake import Files
 from siteatlas.lake.tables import TABLES
+from siteatlas.spark.tuning import tasks_in_whole_waves
 from siteatlas.storage.sources import Source
 
 Unit = TypeVar("Unit")
@@ -64,9 +65,7 @@ def _balanced(
 ) -> list[list[Unit]]:
     """Deal the units, largest first, to tasks of about equal bytes."""
     costs = [_TASK_BYTES if (known := size(unit)) is None else known for unit in units]
-    # Whole waves: three tasks on two cores would leave one idle for half of the time.
-    waves = max(1, round(sum(costs) / (cores * _TASK_BYTES)))
-    count = max(1, min(len(units), waves * cores))
+    count = max(1, min(len(units), tasks_in_whole_waves(sum(costs), _TASK_BYTES, cores)))
     tasks: list[list[Unit]] = [[] for _ in range(count)]
     loads = [(0, number) for number in range(count)]
     for cost, unit in sorted(zip(costs, units, strict=True), key=lambda pair: -pair[0]):

@@ -25,6 +25,11 @@ def is_small_input(limit: int, *, texts: int, rows: int = 0) -> bool:
     return rows + _ROWS_A_TEXT * texts < limit
 
 
+def tasks_in_whole_waves(work: int, usual_share: int, cores: int) -> int:
+    """Three tasks on two cores would leave one idle for half of the time."""
+    return cores * max(1, round(work / (cores * usual_share)))
+
+
 def cache_bytes(spark: SparkSession) -> int:
     """How much the JVMs that are running now can cache in memory."""
     stores = spark._jsc.sc().getExecutorMemoryStatus().values().toList()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pyspark.sql import DataFrame
 
 from siteatlas.job import Job
-from siteatlas.spark.tuning import FIXED_PLANS, configured
+from siteatlas.spark.tuning import FIXED_PLANS, configured, tasks_in_whole_waves
 
 _LEAST_EDGES_A_TASK = 100_000
 _USUAL_EDGES_A_TASK = 2_000_000
@@ -41,8 +41,7 @@ def rounds_for(job: Job, edge_count: int) -> Iterator[Rounds]:
     """Tune the session to a graph. Results that outlive this must go through `job.checkpoint`."""
     spark = job.spark
     cores = max(1, min(edge_count // _LEAST_EDGES_A_TASK, spark.sparkContext.defaultParallelism))
-    # Whole waves of tasks, since every step of every round waits for its last one.
-    rounds = Rounds(job, cores * max(1, round(edge_count / (cores * _USUAL_EDGES_A_TASK))))
+    rounds = Rounds(job, tasks_in_whole_waves(edge_count, _USUAL_EDGES_A_TASK, cores))
     partitioned = {"spark.sql.shuffle.partitions": str(rounds.partitions)}
     spark.sparkContext.setCheckpointDir(job.new_folder().spark_url)
     try:
