@@ -68,7 +68,7 @@ class Steering:
         self.seed([Entry(urls.identity(url), url, guess.site, priority=FIRST + 1)])
 
     def is_blacklisted(self, site: str) -> bool:
-        return bool(self._rules.blacklist) and self._rules.is_blacklisted(site)
+        return self._rules.is_blacklisted(site)
 
     def _links(self, source: Entry, page: Page, verdict: Verdict | None) -> Iterator[Entry]:
         settings, links = self._settings, page.links

@@ -90,6 +90,8 @@ class SiteRules:
 
     def is_blacklisted(self, site: str) -> bool:
         """Whether the blacklist names this site, its host, or a domain above it."""
+        if not self.blacklist:
+            return False
         host = site.partition("/")[0]
         return not self.blacklist.isdisjoint([site, host, *_parents(host)])
 
