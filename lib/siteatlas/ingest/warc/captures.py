@@ -5,6 +5,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from http import HTTPStatus
 
 from siteatlas.ingest.warc.records import Damage, Record
 from siteatlas.ingest.warc.responses import (
@@ -27,7 +28,6 @@ from siteatlas.web.urls import normalise_url
 
 PARSER_FAILED = "a parser failed on it"
 
-_NOT_MODIFIED = 304
 _OTHER_RECORD_TYPES = ("warcinfo", "request", "continuation")
 _HEX_DIGEST = re.compile(r"(?:[0-9A-F]{8}){5,}")
 
@@ -158,7 +158,7 @@ class CaptureReader:
         return None if response.media_type in self._wanted_types else Skip("not HTML")
 
     def _unless_revisited_page(self, fetch: Fetch, response: Response) -> Redirect | Skip | None:
-        if response.status not in (200, _NOT_MODIFIED):
+        if response.status not in (200, HTTPStatus.NOT_MODIFIED):
             return self._unless_page(fetch, response)
         may_be_page = not response.media_type or response.media_type in self._wanted_types
         return None if may_be_page else Skip("not HTML")
@@ -184,7 +184,7 @@ class CaptureReader:
 
 def _revisit(fetch: Fetch, record: Record, response: Response | None) -> Revisit:
     # A server that answered "not modified" sent no body, so any digest is of nothing.
-    was_sent_again = response is None or response.status != _NOT_MODIFIED
+    was_sent_again = response is None or response.status != HTTPStatus.NOT_MODIFIED
     return Revisit(
         fetch,
         payload_digest=_stated_digest(record) if was_sent_again else None,
