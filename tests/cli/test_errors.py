@@ -56,6 +56,17 @@ def test_missing_java_stops_spark_but_not_sql(atlas, tmp_path):
     assert queried.stdout == "dst\nb.example\n"
 
 
+@pytest.mark.parametrize("version", ["1.8", "11", "25"])
+def test_a_java_that_spark_does_not_run_on_is_named(atlas, tmp_path, version):
+    java = tmp_path / "bin/java"
+    java.parent.mkdir()
+    java.write_text(f"#!/bin/sh\necho '    java.specification.version = {version}' >&2\n")
+    java.chmod(0o755)
+    failed = in_new_process(atlas, "rank", JAVA_HOME=str(tmp_path))
+    assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+    assert f"which is Java {version}; run scripts/setup" in failed.stderr
+
+
 def test_a_repository_without_the_jar_is_the_only_one_asked(atlas, tmp_path):
     with flaky_server({}) as server:
         cache = f"spark.conf={{spark.jars.ivy='{tmp_path}/ivy'}}"

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from siteatlas.errors import UserError
 
-OLDEST_JAVA = 17
-_ADVICE = f"run scripts/setup, or install Java {OLDEST_JAVA} or 21 and set JAVA_HOME"
+# On Java 25, Spark's Hadoop library fails as soon as it asks who the user is.
+_OLDEST, _NEWEST = 17, 21
+_ADVICE = f"run scripts/setup, or install Java {_OLDEST} or {_NEWEST} and set JAVA_HOME"
 
 
 def java_home() -> Path:
@@ -27,6 +28,9 @@ def java_home() -> Path:
         [java, "-XshowSettings:properties", "-version"], capture_output=True, text=True, check=False
     ).stderr
     properties = dict(re.findall(r"^\s*(java\.[\w.]+) = (.*)$", report, re.MULTILINE))
-    if float(properties.get("java.specification.version", 0)) < OLDEST_JAVA:
-        raise UserError(f"Spark needs a newer Java than {java}; {_ADVICE}.")
+    version = properties.get("java.specification.version")
+    if version is None:
+        raise UserError(f"{java} does not run; {_ADVICE}.")
+    if not _OLDEST <= float(version) <= _NEWEST:
+        raise UserError(f"Spark does not run on {java}, which is Java {version}; {_ADVICE}.")
     return Path(properties["java.home"])
