@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from siteatlas.errors import UserError
-from siteatlas.places.index import Arrays, Index, Lines, read_arrays
+from siteatlas.places.index import Arrays, Index, Lines
 from siteatlas.places.names import name_key
 from siteatlas.places.place import KILOMETRES_PER_DEGREE, Place, Point, kilometres
 
@@ -199,7 +199,8 @@ class Gazetteer:
 @cache
 def load_gazetteer(path: Path = GAZETTEER_FILE) -> Gazetteer:
     """Read the gazetteer, once per process."""
-    arrays = read_arrays(path)
+    with np.load(path) as stored:
+        arrays = dict(stored)
     if (version := int(arrays["version"])) != FORMAT_VERSION:
         raise UserError(
             f"{path} is a gazetteer of format {version}, but format {FORMAT_VERSION} is needed."

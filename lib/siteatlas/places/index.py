@@ -1,36 +1,15 @@
 """Lists of strings that load in milliseconds and take no more memory than their letters."""
 
-import io
-import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any, Self
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
 
 _BLOCK = 16
-_ZIP_HEADER = struct.Struct("<26xHH")
-
-
-def read_arrays(npz: Path) -> Arrays:
-    """As np.load, but with a faster inflater than zipfile's: `search` waits for this."""
-    arrays = {}
-    with npz.open("rb") as stream:
-        for member in ZipFile(stream).infolist():
-            stream.seek(member.header_offset)
-            name_size, extra_size = _ZIP_HEADER.unpack(stream.read(_ZIP_HEADER.size))
-            stream.seek(name_size + extra_size, io.SEEK_CUR)
-            content = stream.read(member.compress_size)
-            if member.compress_type == ZIP_DEFLATED:
-                content = isal_zlib.decompress(content, -isal_zlib.MAX_WBITS, member.file_size)
-            arrays[member.filename.removesuffix(".npy")] = np.load(io.BytesIO(content))
-    return arrays
 
 
 def pack_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
