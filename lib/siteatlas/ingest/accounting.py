@@ -10,7 +10,7 @@ from siteatlas.errors import UserError
 from siteatlas.ingest.settings import IngestSettings
 from siteatlas.ingest.sink import Account
 from siteatlas.lake.lake import Files, Lake
-from siteatlas.lake.ledger import LEDGER, is_by
+from siteatlas.lake.ledger import LEDGER
 from siteatlas.pipeline import Stage
 from siteatlas.storage.sources import Source
 
@@ -22,7 +22,7 @@ def accounts(files: Files) -> list[Account]:
 
 
 def read_before(lake: Lake, stage: Stage, crawl: str | None) -> list[Account]:
-    own = lake.files(LEDGER, lambda file: is_by(stage, file))
+    own = lake.files(LEDGER, lambda file: file.is_by(stage.name))
     return [account for account in accounts(own) if account.crawl == crawl]
 
 

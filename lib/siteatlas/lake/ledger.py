@@ -7,17 +7,13 @@ from siteatlas.pipeline import Stage
 LEDGER = "ingested_files"
 
 
-def is_by(stage: Stage, file: DataFile) -> bool:
-    return file.run.startswith(f"{stage.name}-")
-
-
 def roll_back(publisher: Publisher, stage: Stage) -> None:
     """Drop the rows of this stage's runs that the ledger lacks: killed ones, or forgotten ones."""
     manifests = {table: publisher.lake.manifest(table) or Manifest() for table in stage.writes}
     done = {file.run for file in manifests[LEDGER].files if file.rows}
 
     def stands(file: DataFile) -> bool:
-        return not file.rows or file.run in done or not is_by(stage, file)
+        return not file.rows or file.run in done or not file.is_by(stage.name)
 
     for table, manifest in manifests.items():
         if not all(map(stands, manifest.files)):

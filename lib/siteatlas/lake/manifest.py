@@ -32,6 +32,9 @@ class DataFile(BaseModel, frozen=True):
         folder, _, _ = self.path.rpartition("/")
         return folder.partition("=")[2] or None
 
+    def is_by(self, stage: str) -> bool:
+        return self.run.startswith(f"{stage}-")
+
 
 class Manifest(BaseModel, frozen=True):
     format_version: int = FORMAT_VERSION

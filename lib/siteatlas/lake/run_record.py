@@ -9,9 +9,11 @@ from typing import Literal
 import pyspark
 
 from siteatlas import __version__
-from siteatlas.lake.publish import Publisher, keep_all
+from siteatlas.lake.publish import Publisher
 from siteatlas.lake.tables.records import RUNS
 from siteatlas.lake.writer import TableWriter
+
+_MOST_FILES_A_STAGE = 10
 
 
 @dataclass
@@ -36,4 +38,9 @@ class RunRecord:
         }
         writer = TableWriter(RUNS, publisher.new_folder())
         writer.add({**vars(self), "versions": versions})
-        publisher.publish(RUNS.name, [writer.close()], keep=keep_all)
+        # A stage merges only its own files: it holds its lock, so nobody else is merging them.
+        own = publisher.lake.files(RUNS.name, lambda file: file.is_by(self.stage))
+        merged = own.rows_by_path if len(own.rows_by_path) >= _MOST_FILES_A_STAGE else {}
+        if merged:
+            writer.add_all(own.to_arrow())
+        publisher.publish(RUNS.name, [writer.close()], keep=lambda file: file.path not in merged)
