@@ -31,59 +31,61 @@ def capture_history(
     return history
 
 
-def latest_captures(captures: DataFrame, want: Literal["text", "links"] = "text") -> DataFrame:
-    """The id of the capture that stands for each URL, chosen on narrow columns alone.
+def superseded_captures(captures: DataFrame, want: Literal["text", "links"] = "text") -> DataFrame:
+    """The ids of the captures that do not stand for their URL, chosen on narrow columns alone.
 
-    It is the latest, and so no page if the URL has since redirected or gone. A truncated page
+    The latest does, and so no page if the URL has since redirected or gone. A truncated page
     gives way to an earlier whole one, and an http page to a later one under https.
     """
-    is_page = F.col("status").isNull()
+    # Most pages are fetched once. One shuffle, sorted by a number, sets those aside.
+    spellings = Window.partitionBy("spellings")
+    repeated = (
+        captures.withColumn("spellings", F.xxhash64(url_address("url")))
+        .withColumn("fetches", F.count("*").over(spellings))
+        .where(F.col("fetches") > 1)
+        .withColumn("address", url_address("url"))
+    )
+    is_page, is_https = F.col("status").isNull(), F.col("url").startswith("https:")
+    stands = _standing_key(want).eqNullSafe(F.struct(*CAPTURE_KEY))
+    last_https = F.max(F.when(F.col("stands") & is_page & is_https, F.col("fetched_at")))
+    has_moved = F.col("fetched_at") < last_https.over(Window.partitionBy("spellings", "address"))
+    return (
+        repeated.withColumn("stands", stands)
+        .withColumn("has_moved", is_page & ~is_https & has_moved)
+        .where(~F.col("stands") | F.col("has_moved"))
+        .select(capture_id())
+    )
+
+
+def _standing_key(want: Literal["text", "links"]) -> Column:
     # One fetch can be in a WARC, and again in a WAT (its links) and a WET (its text).
     record_type = F.coalesce("record_type", F.lit("response"))
     has_all = ~record_type.isin("metadata", "conversion")
     has_wanted = record_type == ("conversion" if want == "text" else "metadata")
     capture = F.struct(
         "fetched_at",
-        is_page.alias("is_page"),
+        F.col("status").isNull().alias("is_page"),
         has_all,
         has_wanted,
         F.col("truncated").isNull().alias("is_whole"),
         F.struct(*CAPTURE_KEY).alias("key"),
     )
-    by_url = captures.groupBy("url").agg(
-        F.max(capture).alias("newest"),
-        F.max(F.when(has_all & F.col("truncated").isNull(), capture)).alias("whole"),
-    )
+    of_url = Window.partitionBy("spellings", "url")
+    newest = F.max(capture).over(of_url)
+    whole = F.max(F.when(has_all & F.col("truncated").isNull(), capture)).over(of_url)
     # `whole` is no page if the URL was retired between the whole capture and the truncated one.
-    gives_way = ~F.col("newest.is_whole") & F.col("whole.is_page")
-    chosen = by_url.select(
-        F.when(gives_way, F.col("whole")).otherwise(F.col("newest")).alias("chosen")
-    )
-    return _without_moved_to_https(chosen.select("chosen.key.*", "chosen.is_page"))
-
-
-def _without_moved_to_https(latest: DataFrame) -> DataFrame:
-    is_page, is_https = F.col("is_page"), F.col("url").startswith("https:")
-    spellings = Window.partitionBy("address")
-    last_https = F.max(F.when(is_page & is_https, F.col("fetched_at"))).over(spellings)
-    has_moved = is_page & ~is_https & (F.col("fetched_at") < last_https)
-    return (
-        latest.withColumn("address", url_address("url"))
-        .withColumn("has_moved", has_moved)
-        .where(~F.col("has_moved").eqNullSafe(True))
-        .select(capture_id())
-    )
+    return F.when(~newest["is_whole"] & whole["is_page"], whole["key"]).otherwise(newest["key"])
 
 
 def from_latest(
     derived: DataFrame, captures: DataFrame, want: Literal["text", "links"] = "text"
 ) -> DataFrame:
-    """Keep the rows that came from the captures of `latest_captures`.
+    """Drop the rows that came from `superseded_captures`.
 
     Derive small rows from the pages first, with their CAPTURE_KEY, so that no text is shuffled.
     """
-    latest = latest_captures(captures, want).toDF("_latest")
-    return derived.join(latest, capture_id() == F.col("_latest"), "semi")
+    superseded = superseded_captures(captures, want).toDF("_superseded")
+    return derived.join(superseded, capture_id() == F.col("_superseded"), "anti")
 
 
 def captured_links(
