@@ -1,7 +1,7 @@
 """Telling home and contact pages from the rest. Python and Java read these patterns alike."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from siteatlas.extract.addresses.cues import cue_pattern
@@ -25,6 +25,7 @@ def contact_anchor() -> str:
     return f"({cue_pattern('contact_page')})"
 
 
+@cache
 def contact_title() -> str:
     """One section of the title starts with the word, and says little else."""
     word = rf"[^\s\d{_TITLE_BREAK}]"
@@ -32,6 +33,7 @@ def contact_title() -> str:
     return rf"(^|[{_TITLE_BREAK}])\s*{contact_anchor()}{rest}($|[{_TITLE_BREAK}])"
 
 
+@cache
 def contact_path() -> str:
     """The word ends a short path, whose hyphens and underscores are read as spaces.
 
@@ -55,7 +57,12 @@ def is_front_door(site: str, url: str) -> bool:
     """Whether a link means the site as a whole. One to an inner page may mean anyone's."""
     steps = (normalise_url(url if "://" in url else f"http://{url}") or "").split("/")
     below_site = "/".join(steps[3 + site.count("/") :])
-    return bool(steps[0]) and kind_by_name(f"//site/{below_site}", None) is not PageKind.OTHER
+    return bool(steps[0]) and _is_home_or_contact(below_site)
+
+
+@lru_cache(maxsize=1_024)
+def _is_home_or_contact(path: str) -> bool:
+    return kind_by_name(f"//site/{path}", None) is not PageKind.OTHER
 
 
 def kind_by_content(page: Page, url: str, kind: PageKind) -> PageKind:

@@ -36,6 +36,8 @@ class Front(NamedTuple):
 
 def review(site: str, pages: Sequence[SitePage]) -> Front | None:
     """Give the roles `parked`, `tenant` and `outdated` to addresses that seemed the site's own."""
+    if not any(page.own for page in pages):
+        return None
     pages = sorted(pages, key=_reading_order)
     home = current_home(pages)
     if home and home.is_parked:

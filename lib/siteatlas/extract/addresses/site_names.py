@@ -45,11 +45,13 @@ def without_host(text: str, site: str, mark: str = "") -> str:
 @lru_cache(maxsize=1_024)
 def _host_spellings(site: str) -> list[str]:
     hosts = (site.partition("/")[0], domain_of(site)) if site else ()
-    names = {name for host in hosts for name in (host, _readable(host), fold(_readable(host)))}
+    readable = set(map(_readable, hosts))
+    names = {*hosts, *readable, *map(fold, readable)}
     return sorted({www + name for name in names for www in ("www.", "")}, key=len, reverse=True)
 
 
 def _readable(host: str) -> str:
-    with suppress(UnicodeError):
-        return host.encode().decode("idna")
+    if "xn--" in host:
+        with suppress(UnicodeError):
+            return host.encode().decode("idna")
     return host

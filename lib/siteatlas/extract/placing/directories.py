@@ -21,6 +21,7 @@ _OF_NOBODY = (Role.PLACEHOLDER, Role.PARKED, Role.CREDIT, Role.EVENT)
 _GAP = "\n\n…\n\n"
 _ANCHOR_REACH = 5_000  # characters; an anchor that is no nearer to the last is a picture's
 _CREDIT_REACH = 60
+_COLON = re.compile(r"\s*+:\s*+")
 
 
 class Listing(NamedTuple):
@@ -38,8 +39,9 @@ def read_listings(reader: Reader, page: Page, site: str, rules: SiteRules) -> li
 
 
 def _is_another(site: str, linked: str, url: str) -> bool:
-    is_platform = shared_host(linked.partition("/")[0])
-    return not is_platform and domain_of(linked) != domain_of(site) and is_front_door(linked, url)
+    if linked == site or shared_host(linked.partition("/")[0]):
+        return False
+    return domain_of(linked) != domain_of(site) and is_front_door(linked, url)
 
 
 def _in_markup(reader: Reader, page: Page, site: str, rules: SiteRules) -> Iterator[Listing]:
@@ -86,8 +88,8 @@ def _find_anchor(text: str, anchor: str, at: int) -> int | None:
     if not anchor or (start := text.find(anchor, at, at + _ANCHOR_REACH)) < 0:
         return None
     # In "Website: website", the label is not the link.
-    again = re.match(rf"\s*:\s*(?={re.escape(anchor)})", text[start + len(anchor) :][:300])
-    return start + len(anchor) + again.end() if again else start
+    colon = _COLON.match(text, start + len(anchor))
+    return colon.end() if colon and text.startswith(anchor, colon.end()) else start
 
 
 def _near(text: str, links: list[ShownLink]) -> tuple[str, list[ShownLink]]:

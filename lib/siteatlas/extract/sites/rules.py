@@ -31,10 +31,11 @@ def site_of(url_or_host: str) -> str | None:
     return url and _site_of_authority(authority_of(url))
 
 
+@lru_cache(maxsize=4_096)
 def domain_of(site: str) -> str:
     """The registered domain. An IP address or a public suffix is its own domain."""
     host = site.partition("/")[0]
-    if _IP_ADDRESS.fullmatch(host):
+    if host.count(".") < 2 or _IP_ADDRESS.fullmatch(host):
         return host
     return _public_suffixes().privatesuffix(host) or host
 
