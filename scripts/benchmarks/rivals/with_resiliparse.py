@@ -14,6 +14,9 @@ from siteatlas.extract.html.metadata import useful_meta
 from siteatlas.extract.html.text import one_line
 from siteatlas.extract.sites.urls import LinkResolver, authority_of, normalise_url
 
+# Its switches would drop captions along with alt texts, and labels along with the values of fields.
+_NO_TEXT = ["area", "img", "input", "rp", "rt", "svg"]
+
 
 def resiliparse_pages(source: Source) -> Iterator[dict[str, Any]]:
     with source.open() as file:
@@ -33,7 +36,7 @@ def _page(tree: HTMLTree, url: str) -> dict[str, Any]:
         return tree.document.query_selector_all(selector)[:] if tree.document else []
 
     text = extract_plain_text(
-        tree, list_bullets=False, alt_texts=False, form_fields=True, noscript=True
+        tree, list_bullets=False, form_fields=True, noscript=True, skip_elements=_NO_TEXT
     )
     meta = useful_meta({name: tag[name] for name in tag.attrs} for tag in select("meta"))
     bases = (normalise_url(tag["href"], url) for tag in select("base[href]"))
