@@ -6,7 +6,9 @@ logs        ingest-logs beside GoAccess and DuckDB
 addresses   the address tagger beside pyap2
 tag_page    what a real page costs to tag
 small       a run on a few pages beside a bare Spark session
+demo        scripts/demo in a new clone
 profiles    what facts and profiles add to the time of addresses
+site_graph  what a link of a real page costs graph
 graph       rank and aggregates on each engine
 pregel      the distributed PageRank beside one on GraphFrames' Pregel alone
 scale       the pipeline on a small invented web, and on one ten times its size

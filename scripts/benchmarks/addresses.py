@@ -14,6 +14,7 @@ from scripts.benchmarks.measure import print_ratios, require_same_work, rival, s
 from siteatlas.extract.addresses.found import PageKind
 from siteatlas.extract.addresses.model import shipped_model
 from siteatlas.extract.addresses.reader import Reader
+from siteatlas.extract.addresses.routing import page_points, route
 from siteatlas.extract.addresses.tagger import tag
 from siteatlas.extract.html.page import Page
 from siteatlas.lake.database import Database
@@ -57,7 +58,8 @@ def compare(paths: Sequence[str]) -> None:
 
 
 def postcodes(text: str) -> set[str]:
-    return {address.postcode or "" for address in tag(text, shipped_model("en"))}
+    passages = route(text, page_points("en", None, ())).get("en", [])
+    return {address.postcode or "" for address in tag(text, shipped_model("en"), passages)}
 
 
 def read_whole(texts: Sequence[str]) -> None:

@@ -25,13 +25,12 @@ import pyarrow.compute as pc
 import pyspark
 
 from scripts.benchmarks.invented.requests import Integers, joined
+from scripts.benchmarks.invented.tables import write_table
 from scripts.benchmarks.measure import CORES, command
 from siteatlas.cli.demo.world import TOWNS
 from siteatlas.lake.database import Database
 from siteatlas.lake.lake import Lake
-from siteatlas.lake.publish import keep_none, publishing
-from siteatlas.lake.tables.crawl import LINK, PAGES
-from siteatlas.lake.writer import TableWriter
+from siteatlas.lake.tables.crawl import LINK
 
 _PAGES_A_FILE = 250_000
 _LIMITS = [
@@ -60,7 +59,8 @@ class Sites:
         is_home, towns = pa.array(numbers % self.every == 0), self.towns(numbers)
         site, target = (joined("s", n, ".example") for n in (numbers, self.targets[numbers]))
         addresses = pa.array(f"{town.address.format(12)}\n{town.phone}" for town in TOWNS)
-        link = [joined("https://", target, "/"), target, target, pa.repeat(False, len(site))]
+        anchor, nofollow = pa.repeat("More", len(site)), pa.repeat(False, len(site))
+        link = [joined("https://", target, "/"), target, anchor, nofollow]
         links = pa.StructArray.from_arrays(link, fields=list(LINK))
         columns = {
             "crawl": pa.repeat("default", len(site)),
@@ -74,8 +74,7 @@ class Sites:
             "text": pc.if_else(is_home, addresses.take(towns), "News"),
             "links": pa.ListArray.from_arrays(np.arange(len(site) + 1), links),
         }
-        nulls = {field.name: pa.nulls(len(site), field.type) for field in PAGES.schema}
-        return pa.table(nulls | columns)
+        return pa.table(columns)
 
     def towns(self, numbers: Integers) -> Integers:
         return numbers // self.every % len(TOWNS)
@@ -100,7 +99,8 @@ def main() -> None:
 
 
 def run_once(sites: Sites, lake: Lake) -> None:
-    write_pages(sites, lake)
+    files = np.split(np.arange(sites.count), range(_PAGES_A_FILE, sites.count, _PAGES_A_FILE))
+    write_table(lake, "pages", map(sites.pages, files))
     print(f"{sites.count:,} sites, {CORES} cores")
     for last in ("locate", "rank"):
         peaks = driver_peaks("run", f"--lake={lake.root}", "--until", last, *_LIMITS)
@@ -116,16 +116,6 @@ def run_once(sites: Sites, lake: Lake) -> None:
     print(f"  {len(labels):,} labels of {-(-sites.count // sites.every):,}, {right:,} right")
     error = abs(ranks["pagerank"].to_numpy() - sites.pagerank()[_numbers(ranks)]).sum()
     print(f"  {len(ranks):,} ranks, which differ from NumPy's by {error:.1g} in all", flush=True)
-
-
-def write_pages(sites: Sites, lake: Lake) -> None:
-    with publishing(lake, "benchmark") as publisher:
-        files = []
-        for start in range(0, sites.count, _PAGES_A_FILE):
-            writer = TableWriter(PAGES, publisher.new_folder())
-            writer.add_all(sites.pages(np.arange(start, min(start + _PAGES_A_FILE, sites.count))))
-            files.append(writer.close())
-        publisher.publish(PAGES.name, files, keep=keep_none)
 
 
 def driver_peaks(*arguments: object) -> Counter[str]:

@@ -14,12 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scripts.benchmarks.invented.tables import write_table
 from scripts.benchmarks.measure import print_ratios, siteatlas
 from siteatlas.lake.database import Database
 from siteatlas.lake.lake import Lake
-from siteatlas.lake.publish import keep_none, publishing
-from siteatlas.lake.tables import TABLES
-from siteatlas.lake.writer import TableWriter
 
 ENGINES = ("local", "graphframes")
 STAGES = ("rank", "aggregates")
@@ -65,14 +63,8 @@ def fill(lake: Lake, sites: int, links: int, seed: int) -> None:
         "site_nodes": {"site": names, "domain": names, "pages": np.zeros(sites, np.int64)},
         "site_edges": {"src": names.take(src), "dst": names.take(dst), "links": np.ones_like(src)},
     }
-    with publishing(lake, "benchmark") as publisher:
-        for name, columns in tables.items():
-            files = []
-            for batch in pa.table(columns).to_batches(ROWS_A_FILE):
-                writer = TableWriter(TABLES[name], publisher.new_folder())
-                writer.add_all(pa.table(batch))
-                files.append(writer.close())
-            publisher.publish(name, files, keep=keep_none)
+    for name, columns in tables.items():
+        write_table(lake, name, map(pa.table, pa.table(columns).to_batches(ROWS_A_FILE)))
 
 
 def check(lake: Lake, stage: str, earlier_ranks: list[NDArray[np.float64]]) -> str:

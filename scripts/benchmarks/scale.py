@@ -54,6 +54,9 @@ def run_once(web: Web, folder: Path) -> float:
     print(f"{web.sites:,} sites, {web.pages.sum():,} pages, {web.hits.sum():,} hits, {CORES} cores")
     print(f"  {seconds:.0f} s in all; the driver's JVM and Python peaked at {peak / 1e9:.2f} GB")
     stage_seconds = print_stages(Lake.open(lake), folder)
+    a_page = stage_seconds["ingest-warc"] * CORES / web.pages.sum() * 1e6
+    a_link = stage_seconds["graph"] * CORES / web.links * 1e6
+    print(f"  of a core, ingest-warc takes {a_page:.0f} µs a page and graph {a_link:.1f} µs a link")
     print_accuracy(Lake.open(lake), web)
     more = Web(web.sites // 100, seed=web.seed + 1).write(folder / "more", files=2)
     added = sum(

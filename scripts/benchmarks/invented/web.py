@@ -58,6 +58,11 @@ class Web:
             _HITS_A_SITE * (self._random("hits").random(self.sites) < self.with_logs)
         )
 
+    @property
+    def links(self) -> int:
+        """To other sites, and from each home page to its contact page."""
+        return int(_LINKS_A_PAGE * self.pages.sum() + (self.pages > 1).sum())
+
     def answers(self) -> pa.Table:
         """The city of each site that gives it away, by its address or by its visitors."""
         placed = np.flatnonzero(self.has_address | (self.hits > 0))
