@@ -27,13 +27,11 @@ import psutil
 import pyarrow as pa
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from scripts.benchmarks.invented.tables import write_table
 from scripts.benchmarks.search import publish_index
 from siteatlas.extract.places.gazetteer import Kind, load_gazetteer
 from siteatlas.lake.database import Database
-from siteatlas.lake.lake import Files, Lake
-from siteatlas.lake.publish import Publisher, keep_none, publishing
-from siteatlas.lake.tables import TABLES
-from siteatlas.lake.writer import TableWriter
+from siteatlas.lake.lake import Lake
 from siteatlas.query.formats import Row, each_row
 
 COUNTRIES = ("US", "DE", "FR", "GB", "RU", "UA", "CN", "BR", "IN", "JP", "AU", "ZA")
@@ -84,21 +82,9 @@ def fill(lake: Lake, sites: int) -> None:
     source.register("towns", towns())
     source.execute(f"SET VARIABLE sites = {sites}; SET VARIABLE towns = {TOWNS}")
     source.execute(f"CREATE VIEW ids AS SELECT range AS id FROM range({sites}); {script}")
-    with publishing(lake, "benchmark") as publisher:
-        for table in re.findall(r"CREATE VIEW (\w+)", script):
-            rows = source.sql(f"FROM {table}").to_arrow_reader(ROWS_A_BATCH)
-            publisher.publish(table, [written(table, rows, publisher)], keep=keep_none)
-            print(f"{table}: {lake.files(table).rows:,} rows", file=sys.stderr)
-
-
-def written(table: str, batches: pa.RecordBatchReader, publisher: Publisher) -> Files:
-    writer = TableWriter(TABLES[table], publisher.new_folder())
-    for batch in batches:
-        columns = {
-            field.name: pa.nulls(len(batch), field.type) for field in TABLES[table].schema
-        } | dict(zip(batch.schema.names, batch.columns, strict=True))
-        writer.add_all(pa.table(columns))
-    return writer.close()
+    for table in re.findall(r"CREATE VIEW (\w+)", script):
+        write_table(lake, table, [source.sql(f"FROM {table}").to_arrow_reader(ROWS_A_BATCH)])
+        print(f"{table}: {lake.files(table).rows:,} rows", file=sys.stderr)
 
 
 def index(lake: Lake) -> None:

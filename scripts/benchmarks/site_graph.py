@@ -47,7 +47,7 @@ def time_graph(pages: pa.Table, copies: int, lake: Lake) -> float:
     database = duckdb.connect()
     database.register("pages", pages)
     files = (
-        database.execute(_COPIES, {"first": first, "end": min(first + _COPIES_A_FILE, copies)})
+        database.sql(_COPIES, params={"first": first, "end": min(first + _COPIES_A_FILE, copies)})
         for first in range(0, copies, _COPIES_A_FILE)
     )
     write_table(lake, "pages", (rows.to_arrow_table() for rows in files))
