@@ -1,7 +1,7 @@
 """Time the English address tagger beside pyap2, on the text of the archives' English pages.
 
-Both run on one core. pyap2 looks for US addresses; the tagger for any in English. The stage
-does more again: it runs the models of all languages, places each address and says whose it is.
+Both run on one core. pyap2 looks for US addresses; the tagger skims for those of all its languages,
+and reads the English ones. The tag_page benchmark times all that a page needs.
 """
 
 import argparse
@@ -11,12 +11,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scripts.benchmarks.measure import print_ratios, require_same_work, rival, siteatlas, timed
-from siteatlas.extract.addresses.found import PageKind
 from siteatlas.extract.addresses.model import shipped_model
-from siteatlas.extract.addresses.reader import Reader
 from siteatlas.extract.addresses.routing import page_points, route
 from siteatlas.extract.addresses.tagger import tag
-from siteatlas.extract.html.page import Page
 from siteatlas.lake.database import Database
 from siteatlas.lake.lake import Lake
 
@@ -38,12 +35,11 @@ def compare(paths: Sequence[str]) -> None:
         texts = [row["text"] for row in rows]
         file.write_text(json.dumps(texts))
         pyap = rival("with_pyap.py", file)
-    read_whole([_WARM_UP])
+    postcodes(_WARM_UP)
     ours: list[set[str]] = []
     seconds = {
         "siteatlas: the English tagger": timed(lambda: ours.extend(map(postcodes, texts))),
         "pyap2": pyap["seconds"],
-        "siteatlas: all that the stage does": timed(lambda: read_whole(texts)),
     }
     shared = [
         code in found
@@ -60,9 +56,3 @@ def compare(paths: Sequence[str]) -> None:
 def postcodes(text: str) -> set[str]:
     passages = route(text, page_points("en", None, ())).get("en", [])
     return {address.postcode or "" for address in tag(text, shipped_model("en"), passages)}
-
-
-def read_whole(texts: Sequence[str]) -> None:
-    reader = Reader()
-    for text in texts:
-        reader.read(Page(language="en", text=text), "https://example.org/", PageKind.HOME)
