@@ -35,7 +35,12 @@ def main() -> None:
         one_by_one = "--set=spark.small_input_rows=0"  # Stages side by side would slow each other.
         siteatlas("run", "--warc", archive, "--until", "profiles", "--lake", lake, one_by_one)
         runs = Database(Lake.open(lake)).rows("SELECT stage, seconds FROM runs")
+        pages = Lake.open(lake).files("pages").rows
+        on_directories = seconds_on_directories(lake)
     seconds = {run["stage"]: run["seconds"] for run in runs}
+    of_a_page = {"addresses": seconds["addresses"], "of which, directories": on_directories}
+    for name, taken in of_a_page.items():
+        print(f"  {name:<23} {1000 * taken * CORES / pages:7.1f} ms of a core a page, of {pages:,}")
     facts = seconds_on_facts(args.folder) * args.copies / CORES
     alone = seconds["addresses"] - facts
     print(f"  addresses without facts {alone:7.1f} s")
@@ -54,6 +59,12 @@ def write_copies(source: Path, target: Path, copies: int) -> None:
                         record.rec_headers.replace_header("WARC-Target-URI", moved)
                         record.rec_headers.remove_header("WARC-Record-ID")
                         writer.write_record(record)
+
+
+def seconds_on_directories(lake: Path) -> float:
+    """They are sought among all pages, and not just among the few that are chosen of each site."""
+    stage = ("addresses", "--force", "--lake", lake, "--set=spark.small_input_rows=0")
+    return siteatlas(*stage) - siteatlas(*stage, "--set=addresses.directories=false")
 
 
 def seconds_on_facts(folder: Path) -> float:

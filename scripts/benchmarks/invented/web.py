@@ -25,6 +25,7 @@ _NEIGHBOURS = 5_000
 _GIANTS = 3
 _CONTACTS = {"en": "Contact", "de": "Kontakt", "fr": "Contact", "ru": "Контакты"}
 _CONTACTS |= {"uk": "Контакти", "zh": "联系我们"}
+_IN_LETTERS = str.maketrans("0123456789", "abcdefghij")
 _FIRST_NETWORK = (198 << 24) + (18 << 16)  # The demo's IP database has a /24 for each place.
 
 
@@ -118,7 +119,9 @@ class Web:
     def _html(self, site: int, page: int, draw: random.Random) -> Iterator[str]:
         town, pages = TOWNS[self.towns[site]], self.pages[site]
         title, about = list(TRADES.values())[site % len(TRADES)][town.language]
-        yield f"<title>{title}</title><h1>{title}</h1><p>{about}</p>"
+        # Many domains with one page and one address, but no names, would be taken for parked ones.
+        name = f"Q{site}".translate(_IN_LETTERS)
+        yield f"<title>{title} {name}</title><h1>{title}</h1><p>{about}</p>"
         if page == 0 and pages > 1:
             yield f'<a href="/contact">{_CONTACTS[town.language]}</a>'
         if page == min(1, pages - 1) and self.has_address[site]:
