@@ -51,7 +51,6 @@ def _host_spellings(site: str) -> list[str]:
 
 
 def _readable(host: str) -> str:
-    if "xn--" in host:
-        with suppress(UnicodeError):
-            return host.encode().decode("idna")
+    with suppress(UnicodeError):
+        return host.encode().decode("idna")
     return host

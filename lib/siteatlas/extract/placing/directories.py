@@ -21,6 +21,7 @@ _OF_NOBODY = (Role.PLACEHOLDER, Role.PARKED, Role.CREDIT, Role.EVENT)
 _GAP = "\n\n…\n\n"
 _ANCHOR_REACH = 5_000  # characters; an anchor that is no nearer to the last is a picture's
 _CREDIT_REACH = 60
+_LABEL_REACH = 300
 _COLON = re.compile(r"\s*+:\s*+")
 
 
@@ -39,9 +40,8 @@ def read_listings(reader: Reader, page: Page, site: str, rules: SiteRules) -> li
 
 
 def _is_another(site: str, linked: str, url: str) -> bool:
-    if linked == site or shared_host(linked.partition("/")[0]):
-        return False
-    return domain_of(linked) != domain_of(site) and is_front_door(linked, url)
+    is_platform = shared_host(linked.partition("/")[0])
+    return not is_platform and domain_of(linked) != domain_of(site) and is_front_door(linked, url)
 
 
 def _in_markup(reader: Reader, page: Page, site: str, rules: SiteRules) -> Iterator[Listing]:
@@ -88,8 +88,10 @@ def _find_anchor(text: str, anchor: str, at: int) -> int | None:
     if not anchor or (start := text.find(anchor, at, at + _ANCHOR_REACH)) < 0:
         return None
     # In "Website: website", the label is not the link.
-    colon = _COLON.match(text, start + len(anchor))
-    return colon.end() if colon and text.startswith(anchor, colon.end()) else start
+    end = start + len(anchor)
+    following = text[end : end + _LABEL_REACH]
+    colon = _COLON.match(following)
+    return end + colon.end() if colon and following.startswith(anchor, colon.end()) else start
 
 
 def _near(text: str, links: list[ShownLink]) -> tuple[str, list[ShownLink]]:
