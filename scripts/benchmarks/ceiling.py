@@ -26,6 +26,7 @@ import pyspark
 
 from scripts.benchmarks.invented.requests import Integers, joined
 from scripts.benchmarks.invented.tables import write_table
+from scripts.benchmarks.invented.web import owner_name
 from scripts.benchmarks.measure import CORES, command
 from siteatlas.cli.demo.world import TOWNS
 from siteatlas.lake.database import Database
@@ -70,7 +71,7 @@ class Sites:
             "fetched_at": pa.repeat(datetime(2026, 3, 30, tzinfo=UTC), len(site)),
             "warc_offset": pa.array(numbers),
             "language": pa.array(town.language for town in TOWNS).take(towns),
-            "title": pc.if_else(is_home, _in_letters(numbers), "News"),
+            "title": pc.if_else(is_home, pa.array(map(owner_name, numbers.tolist())), "News"),
             "text": pc.if_else(is_home, addresses.take(towns), "News"),
             "links": pa.ListArray.from_arrays(np.arange(len(site) + 1), links),
         }
@@ -132,14 +133,6 @@ def driver_peaks(*arguments: object) -> Counter[str]:
     if driver.returncode:
         raise subprocess.CalledProcessError(driver.returncode, command(*arguments))
     return peaks
-
-
-def _in_letters(numbers: Integers) -> pa.Array:
-    """Sites that differ only in digits, and share an address, would be taken for parked ones."""
-    words = joined("Q", numbers)
-    for digit, letter in enumerate("abcdefghij"):
-        words = pc.replace_substring(words, str(digit), letter)
-    return words
 
 
 def _numbers(rows: pa.Table) -> Integers:

@@ -21,6 +21,8 @@ from siteatlas.extract.profiles.review import review_facts
 from siteatlas.lake.database import Database
 from siteatlas.lake.lake import Lake
 
+_ONE_BY_ONE = "--set=spark.small_input_rows=0"  # Stages side by side would slow each other.
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -32,8 +34,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         archive, lake = Path(scratch, "copies.warc.gz"), Path(scratch, "lake")
         write_copies(args.folder / "sites.warc.gz", archive, args.copies)
-        one_by_one = "--set=spark.small_input_rows=0"  # Stages side by side would slow each other.
-        siteatlas("run", "--warc", archive, "--until", "profiles", "--lake", lake, one_by_one)
+        siteatlas("run", "--warc", archive, "--until", "profiles", "--lake", lake, _ONE_BY_ONE)
         runs = Database(Lake.open(lake)).rows("SELECT stage, seconds FROM runs")
         pages = Lake.open(lake).files("pages").rows
         on_directories = seconds_on_directories(lake)
@@ -63,7 +64,7 @@ def write_copies(source: Path, target: Path, copies: int) -> None:
 
 def seconds_on_directories(lake: Path) -> float:
     """They are sought among all pages, and not just among the few that are chosen of each site."""
-    stage = ("addresses", "--force", "--lake", lake, "--set=spark.small_input_rows=0")
+    stage = ("addresses", "--force", "--lake", lake, _ONE_BY_ONE)
     return siteatlas(*stage) - siteatlas(*stage, "--set=addresses.directories=false")
 
 

@@ -119,9 +119,7 @@ class Web:
     def _html(self, site: int, page: int, draw: random.Random) -> Iterator[str]:
         town, pages = TOWNS[self.towns[site]], self.pages[site]
         title, about = list(TRADES.values())[site % len(TRADES)][town.language]
-        # Many domains with one page and one address, but no names, would be taken for parked ones.
-        name = f"Q{site}".translate(_IN_LETTERS)
-        yield f"<title>{title} {name}</title><h1>{title}</h1><p>{about}</p>"
+        yield f"<title>{title} {owner_name(site)}</title><h1>{title}</h1><p>{about}</p>"
         if page == 0 and pages > 1:
             yield f'<a href="/contact">{_CONTACTS[town.language]}</a>'
         if page == min(1, pages - 1) and self.has_address[site]:
@@ -142,6 +140,11 @@ class Web:
 
     def _random(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, *purpose.encode()])
+
+
+def owner_name(site: int) -> str:
+    """Sites that differ only in digits, and share an address, would be taken for parked ones."""
+    return f"Q{site}".translate(_IN_LETTERS)
 
 
 def _hosts(sites: Integers) -> pa.Array:
